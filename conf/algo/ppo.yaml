@@ -1,0 +1,72 @@
+# Proximal policy optimisation, with a recurrent policy; algo.core=null makes it an MLP.
+_target_: rlframe.algos.ppo.PPO
+name: ppo
+
+worlds: 128
+repeat: 1  # control steps for which a decision is held
+rollout_steps: 16  # decisions a world between updates; gradients reach this far back
+epochs: 4
+minibatches: 4
+learning_rate: 1.0e-3
+final_learning_rate: 0.0  # reached linearly
+gamma: 0.99
+lmbda: 0.95
+clip: 0.2
+entropy_weight: 0.0
+error_weight: 0.5  # of the auxiliary loss that estimates the reading's error; 0 switches it off
+reward_scale: 1.0
+initial_std: 0.5
+max_grad_norm: 1.0
+critic_sees_truth: true
+
+encoder:
+  _target_: torchrl.modules.MLP
+  _partial_: true
+  depth: 0
+  out_features: 128
+  activation_class: {_target_: hydra.utils.get_class, path: torch.nn.ELU}
+  activate_last_layer: true
+core:
+  _target_: torch.nn.GRUCell
+  _partial_: true
+  hidden_size: 64
+head:
+  _target_: torchrl.modules.MLP
+  _partial_: true
+  num_cells: [128]
+  activation_class: ${..encoder.activation_class}
+critic:
+  _target_: torchrl.modules.MLP
+  _partial_: true
+  num_cells: [128, 128]
+  activation_class: ${..encoder.activation_class}
+
+collector:
+  _target_: torchrl.collectors.Collector
+  _partial_: true
+  track_traj_ids: false
+  use_buffers: false
+  auto_register_policy_transforms: false
+advantage:
+  _target_: torchrl.objectives.value.GAE
+  _partial_: true
+  average_gae: true
+  vectorized: false  # the plain loop is quicker on short rollouts
+buffer:
+  _target_: torchrl.data.ReplayBuffer
+  _partial_: true
+  storage:
+    _target_: torchrl.data.LazyTensorStorage
+    max_size: ${...worlds}
+  sampler:
+    _target_: torchrl.data.SamplerWithoutReplacement
+loss:
+  _target_: torchrl.objectives.ClipPPOLoss
+  _partial_: true
+  loss_critic_type: l2
+  log_explained_variance: false
+  functional: false
+optimiser:
+  _target_: torch.optim.Adam
+  _partial_: true
+  fused: true

@@ -1,0 +1,2 @@
+# Full difficulty from the first step.
+{}

@@ -1,0 +1,2 @@
+# Every reading is true.
+{}

@@ -1,0 +1,27 @@
+# Lift: reach, grasp, raise and hold, gently.
+reach:
+  _target_: rlframe.tasks.noisy_lift.rewards.reach
+  weight: 0.5
+  sharpness: 5.0
+reach_closely:
+  _target_: rlframe.tasks.noisy_lift.rewards.reach
+  weight: 0.5
+  sharpness: 25.0
+grasp:
+  _target_: rlframe.tasks.noisy_lift.rewards.grasp
+  weight: 0.5
+lift_progress:
+  _target_: rlframe.tasks.noisy_lift.rewards.lift_progress
+  weight: 2.0
+  target_height: 0.23  # m; above the success line, so that the hold has margin
+aloft:
+  _target_: rlframe.tasks.noisy_lift.rewards.aloft
+  weight: 0.5
+overshoot:
+  _target_: rlframe.tasks.noisy_lift.rewards.overshoot
+  weight: -10.0
+  height: 0.28  # m
+excess_force:
+  _target_: rlframe.tasks.noisy_lift.rewards.excess_force
+  weight: -0.02
+  allowed: 15.0  # N

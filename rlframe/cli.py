@@ -1,0 +1,56 @@
+"""`python -m rlframe`: picks the command, and turns a UserError into one message."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from rlframe.commands.arguments import parse
+from rlframe.errors import UserError, unknown
+
+_COMMANDS = ("evaluate", "list")  # besides training, which needs no name
+_HELP = """\
+rlframe trains robot policies that work when their sensors are wrong.
+
+Train, then score in robosuite (about two minutes on two cores):
+  python -m rlframe task=noisy_lift algo=ppo noise=y_uniform_0.05
+
+Change anything with key=value:
+  seed=1  steps=200000  hydra.run.dir=outputs/first
+  noise=xy_gaussian_0.013               any <axes>_<uniform|gaussian>_<metres>
+  'noise=[y_uniform_0.05,jitter,delay]' several kinds at once
+  algo=scripted                         the hand-written baseline
+
+Other commands:
+  python -m rlframe evaluate RUN [episodes=N] [engine=cpu] [noise=...] [out=FILE.json]
+                                        score a trained policy again
+  python -m rlframe list                show the tasks, algorithms, noises and other choices
+
+Options:
+  --cfg              print the whole config, every key that can be changed, and exit
+  --config-dir DIR   also look for configs in DIR, as in DIR/noise/mine.yaml
+  -h, --help         show this text
+
+Use a trained policy from Python:
+  policy = rlframe.load_policy("outputs/first"); action = policy(readings)
+"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        arguments = parse(sys.argv[1:] if argv is None else argv)
+        if arguments.help:
+            print(_HELP, end="")
+            return 0
+        command = "train"
+        if arguments.words and "=" not in arguments.words[0] and arguments.words[0][:1] != "~":
+            command = arguments.words.pop(0)
+            if command not in _COMMANDS:
+                raise unknown("command", command, _COMMANDS)
+        import_module(f"rlframe.commands.{command}").main(arguments)
+    except UserError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+    return 0

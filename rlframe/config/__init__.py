@@ -1,0 +1,1 @@
+"""Composing, checking and building an experiment's config."""

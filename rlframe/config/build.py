@@ -1,0 +1,144 @@
+"""From a config to the objects that it names. Building them is also how a config is checked."""
+
+from __future__ import annotations
+
+import inspect
+from dataclasses import asdict, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from hydra.utils import instantiate
+from omegaconf import OmegaConf
+
+from rlframe.config.schema import Config, Node, axis_indices, enabled
+from rlframe.config.validation import check_arguments, find_target, validate
+from rlframe.env.noise import NoiseTerm
+from rlframe.errors import UserError, unknown
+
+# Modules that import torch are imported where they are needed: most mistakes are found before.
+if TYPE_CHECKING:
+    from rlframe.env.reward import RewardTerm
+    from rlframe.env.task import Task
+    from rlframe.env.worlds import Rules
+    from rlframe.sim.engine import Engine
+    from rlframe.training.algorithm import Algorithm
+
+
+def check(config: Config) -> None:
+    """Raises UserError for whatever is wrong with a config, without loading a simulator."""
+    build_rules(config)
+    rules = build_rules(while_training(config))
+
+    from rlframe.env.curriculum import Curriculum
+
+    Curriculum(enabled(config.curriculum), rules)
+    engine_factory(config.engine, "engine")
+    if config.evaluation.referee:
+        engine_factory(config.evaluation.referee, "evaluation.referee")
+    build_algorithm(config, rules)
+
+
+def while_training(config: Config) -> Config:
+    """The config with its `training` section applied."""
+    changed: dict[str, Any] = {
+        section: OmegaConf.to_container(OmegaConf.merge(getattr(config, section), changes))
+        for section, changes in asdict(config.training).items()
+    }
+    return replace(config, **changed)
+
+
+def build_rules(config: Config) -> Rules:
+    noise = {
+        name: _factory(node, f"noise.{name}", NoiseTerm)()
+        for name, node in enabled(config.noise).items()
+    }
+
+    from rlframe.env.task import Task
+    from rlframe.env.worlds import Rules
+
+    task = _factory(config.task, "task", Task)()
+    _check_signal_names(config, task)
+    for name, term in noise.items():
+        _aim(term, f"noise.{name}", task)
+    reward = {
+        name: _reward_term(node, f"reward.{name}") for name, node in enabled(config.reward).items()
+    }
+    if not reward:
+        raise UserError("The reward has no terms. Choose one with reward=NAME.")
+    return Rules(task, config.observation.readings, noise, reward)
+
+
+def engine_factory(node: Node, key: str) -> partial[Engine]:
+    """To be called with the task and the number of worlds."""
+    from rlframe.sim.engine import Engine
+
+    options = {name: value for name, value in node.items() if name != "name"}
+    return _factory(options, key, Engine, supplied=("task", "worlds"))
+
+
+def build_algorithm(config: Config, rules: Rules) -> Algorithm:
+    from rlframe.policy.file import describe
+    from rlframe.training.algorithm import Algorithm
+
+    factory = _factory(config.algo, "algo", Algorithm)
+    parts = instantiate(factory.keywords, _convert_="all")
+    algorithm: Algorithm = factory.func(**parts)
+    try:
+        algorithm.actor = algorithm.build_actor(rules, enabled(config.observation.features))
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise UserError(f"The policy of algo={algorithm.name} cannot be built: {error}") from error
+    describe(algorithm.actor)  # refuses now what could not be saved after training
+    return algorithm
+
+
+def _factory(node: Node, key: str, base: type, supplied: tuple[str, ...] = ()) -> partial[Any]:
+    target = find_target(node, key)
+    if not (isinstance(target, type) and issubclass(target, base)):
+        raise UserError(f"{key}._target_={node['_target_']} is not a kind of {base.__name__}.")
+    return partial(target, **check_arguments(target, node, key, supplied))
+
+
+def _reward_term(node: Node, key: str) -> RewardTerm:
+    from rlframe.env.reward import RewardTerm
+
+    function = find_target(node, key)
+    if not inspect.isfunction(function) or list(inspect.signature(function).parameters)[:1] != [
+        "state"
+    ]:
+        raise UserError(f"{key}._target_={node['_target_']} is not a function of `state`.")
+    parameters = dict(node)
+    weight = validate(parameters.pop("weight", 1.0), float, f"{key}.weight")
+    return RewardTerm(
+        function, weight, **check_arguments(function, parameters, key, supplied=("state",))
+    )
+
+
+def _check_signal_names(config: Config, task: Task) -> None:
+    for reading in config.observation.readings:
+        if reading not in task.sensors:
+            raise unknown("reading", reading, task.sensors)
+    sizes = _signal_sizes(task)
+    for name, feature in enabled(config.observation.features).items():
+        for signal in filter(None, (feature.of, feature.minus)):
+            if signal not in sizes:
+                raise unknown(f"reading in observation.features.{name}:", signal, sizes)
+        if feature.minus and sizes[feature.minus] != sizes[feature.of]:
+            raise UserError(
+                f"observation.features.{name}: {feature.of} and {feature.minus} differ in size."
+            )
+
+
+def _aim(term: NoiseTerm, key: str, task: Task) -> None:
+    sizes = _signal_sizes(task)
+    term.reading = term.reading or task.located
+    if term.reading not in sizes:
+        raise unknown(f"{key}.reading", term.reading, sizes)
+    size = sizes[term.reading]
+    if max(axis_indices(term.axes, size)) >= size:
+        raise UserError(
+            f"{key}.axes={term.axes} does not fit {term.reading}, which has {size} values."
+        )
+
+
+def _signal_sizes(task: Task) -> dict[str, int]:
+    return task.sensors | {"action": task.action_size}

@@ -1,0 +1,119 @@
+"""The shape of a config. Imports no torch, so that mistakes are reported at once.
+
+A `Node` names a class or function in `_target_`, and that target's signature is its schema.
+"""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    with_config,
+)
+
+T = TypeVar("T")
+STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+def _check_axes(axes: str | list[int]) -> str | list[int]:
+    named_well = set(axes) <= set("xyz") if isinstance(axes, str) else min(axes, default=0) >= 0
+    if not (axes and named_well and len(set(axes)) == len(axes)):
+        raise ValueError("axes are distinct letters of xyz, or a list of distinct indices")
+    return axes
+
+
+Node = dict[str, Any]
+Probability = Annotated[float, Field(ge=0, le=1)]
+Axes = Annotated[str | list[int], AfterValidator(_check_axes)]
+Episodes = Annotated[int, Field(ge=1, le=1_000_000)]
+
+
+def axis_indices(axes: Axes | None, size: int) -> list[int]:
+    if axes is None:
+        return list(range(size))
+    return ["xyz".index(axis) for axis in axes] if isinstance(axes, str) else axes
+
+
+@with_config(STRICT)
+@dataclass(frozen=True)
+class Feature:
+    """Something that the policy derives from its readings. The steps apply in this order."""
+
+    of: str  # a reading, or "action" for the previous action
+    minus: str | None = None  # another reading
+    since: Literal["start", "previous"] | None = None  # its change since the reset or last decision
+    squash: PositiveFloat | None = None  # tanh(value / squash): fine detail near zero
+
+
+@with_config(STRICT)
+@dataclass
+class Observation:
+    readings: Annotated[list[str], Field(min_length=1)]
+    # A feature is left out if it is null, or needs a reading that is not listed.
+    features: dict[str, Feature | None] = field(default_factory=dict)
+
+
+@with_config(STRICT)
+@dataclass
+class Ramp:
+    """Moves a value from `start` to what the config sets it to."""
+
+    key: str  # under task, noise or reward; * matches any term
+    start: float
+    span: PositiveFloat  # the share of the run that the move takes if it never pauses
+    signal: Literal["steps", "success"] = "steps"
+    threshold: Probability = 0.5  # with signal=success, it pauses while training success is lower
+
+
+@with_config(STRICT)
+@dataclass
+class Training:
+    """Values that differ while training. Evaluation never sees them."""
+
+    task: Node = field(default_factory=dict)
+    noise: dict[str, Node | None] = field(default_factory=dict)
+    reward: dict[str, Node | None] = field(default_factory=dict)
+
+
+@with_config(STRICT)
+@dataclass
+class Evaluation:
+    episodes: Episodes  # on the referee
+    training_engine_episodes: Episodes
+    validation_episodes: Episodes
+    validate_every: PositiveInt  # steps
+    referee: Node | None = None  # an engine; without one, the training engine gives the figure
+
+
+@with_config(STRICT)
+@dataclass
+class Checkpoints:
+    every_seconds: PositiveFloat
+    keep: PositiveInt
+
+
+@with_config(STRICT)
+@dataclass
+class Config:
+    seed: NonNegativeInt
+    steps: NonNegativeInt
+    task: Node
+    algo: Node
+    engine: Node
+    observation: Observation
+    noise: dict[str, Node | None]
+    reward: dict[str, Node | None]
+    curriculum: dict[str, Ramp | None]
+    training: Training
+    evaluation: Evaluation
+    checkpoints: Checkpoints
+
+
+def enabled(terms: dict[str, T | None]) -> dict[str, T]:
+    """A term is switched off by setting it to null."""
+    return {name: term for name, term in terms.items() if term is not None}

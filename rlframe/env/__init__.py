@@ -1,0 +1,1 @@
+"""Tasks, noise, rewards and curricula over a batch of worlds."""

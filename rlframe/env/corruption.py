@@ -1,0 +1,34 @@
+"""Applies a chain of noise terms to named signals."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor
+
+from rlframe.config.schema import axis_indices
+from rlframe.env.draws import Draws
+from rlframe.env.noise import NoiseTerm
+from rlframe.env.state import State
+
+
+def corrupt(
+    terms: Mapping[str, NoiseTerm],
+    signals: Mapping[str, Tensor],
+    memory: Mapping[str, Tensor] | None,
+    draws: Draws,
+) -> tuple[State, State]:
+    """Runs, in order, the terms that act on one of `signals`. No memory means a new episode.
+
+    Returns the corrupted signals and those terms' new memory.
+    """
+    signals, remembered = State(signals), State()
+    for name, term in terms.items():
+        if term.reading not in signals:
+            continue
+        signal, own_draws = signals[term.reading], draws[name]
+        axes = torch.tensor(axis_indices(term.axes, signal.shape[1]), device=signal.device)
+        value = signal.index_select(1, axes)
+        before = term.begin(value, own_draws["begin"]) if memory is None else memory[name]
+        value, remembered[name] = term.corrupt(value, before, own_draws)
+        signals[term.reading] = signal.index_copy(1, axes, value)
+    return signals, remembered

@@ -1,0 +1,105 @@
+"""Presents a batch of worlds as a TorchRL env."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from tensordict import TensorDict, TensorDictBase
+from torch import Tensor
+from torchrl.data import Bounded, Categorical, Composite, Unbounded
+from torchrl.envs import EnvBase
+from torchrl.envs.utils import make_composite_from_td
+
+from rlframe.env.worlds import Worlds, concatenate
+
+
+class TorchRLEnv(EnvBase):
+    """One step is one decision, held for `repeat` control steps.
+
+    The policy's keys are `readings` and `memory`; it writes `("next", "memory")`, which comes back
+    as `memory`, zeroed when an episode starts. `truth` and `reading_error` are for losses alone.
+    """
+
+    def __init__(self, worlds: Worlds, repeat: int, memory_size: int) -> None:
+        super().__init__(batch_size=(worlds.count,))
+        self.worlds, self.repeat = worlds, repeat
+        self._memory = torch.zeros(worlds.count, memory_size)
+        self._is_init = torch.ones(worlds.count, 1, dtype=torch.bool)
+        self._finished: list[dict[str, Tensor]] = []
+        worlds.reset()
+        self.observation_spec = make_composite_from_td(self.observe().exclude(*_ENDINGS))
+        self.action_spec = Bounded(-1.0, 1.0, (worlds.count, worlds.rules.task.action_size))
+        self.reward_spec = Unbounded((worlds.count, 1))
+        flag = Categorical(2, shape=(worlds.count, 1), dtype=torch.bool)
+        self.done_spec = Composite({key: flag.clone() for key in _ENDINGS}, shape=self.batch_size)
+        worlds.rewind()
+
+    def observe(self, **more: Tensor) -> TensorDictBase:
+        """The current observation of every world."""
+        error = self.worlds.reading_error()
+        entries = {
+            "readings": dict(self.worlds.readings),
+            "memory": self._memory,
+            "is_init": self._is_init,
+            "truth": torch.cat([self.worlds.rules.task.truth(self.worlds.state), error], dim=1),
+            "reading_error": error,
+            **{key: torch.zeros_like(self._is_init) for key in _ENDINGS},
+        }
+        return TensorDict(entries | more, batch_size=self.batch_size)
+
+    def take_finished_episodes(self) -> dict[str, Tensor]:
+        """The episodes that have ended since the last call."""
+        nothing = self.worlds.episodes(torch.zeros(self.worlds.count, dtype=torch.bool))
+        finished, self._finished = self._finished, []
+        return concatenate([nothing, *finished])
+
+    def step_and_maybe_reset(
+        self, tensordict: TensorDictBase
+    ) -> tuple[TensorDictBase, TensorDictBase]:
+        # The generic version spends longer on key bookkeeping than the task does on its logic.
+        after = self._step(tensordict)
+        tensordict.set("next", after)
+        return tensordict, self._restart(after["done"][:, 0])
+
+    def state_dict(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        return {
+            "worlds": self.worlds.state_dict(),
+            "memory": self._memory,
+            "is_init": self._is_init,
+        }
+
+    def load_state_dict(self, saved: Mapping[str, Any], *args: Any, **kwargs: Any) -> None:
+        self.worlds.load_state_dict(saved["worlds"])
+        self._memory, self._is_init = saved["memory"], saved["is_init"]
+
+    def _step(self, tensordict: TensorDictBase) -> TensorDictBase:
+        outcome = self.worlds.step(tensordict["action"], self.repeat)
+        if outcome.done.any():
+            self._finished.append(self.worlds.episodes(outcome.done))
+        self._memory = tensordict.get(("next", "memory"), self._memory)
+        self._is_init = torch.zeros_like(self._is_init)
+        return self.observe(
+            reward=outcome.reward[:, None],
+            done=outcome.done[:, None],
+            terminated=outcome.terminated[:, None],
+            truncated=outcome.truncated[:, None],
+        )
+
+    def _reset(self, tensordict: TensorDictBase | None, **kwargs: Any) -> TensorDictBase:
+        everywhere = torch.ones_like(self._is_init)
+        mask = everywhere if tensordict is None else tensordict.get("_reset", everywhere)
+        return self._restart(mask[:, 0])
+
+    def _restart(self, mask: Tensor) -> TensorDictBase:
+        if mask.any():
+            self.worlds.reset(mask)
+        self._is_init = mask[:, None]
+        self._memory = self._memory.masked_fill(self._is_init, 0)
+        return self.observe()
+
+    def _set_seed(self, seed: int | None) -> None:
+        self.worlds.stream = f"train/{seed}"
+        self.worlds.rewind()
+
+
+_ENDINGS = ("done", "terminated", "truncated")

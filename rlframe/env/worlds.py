@@ -1,0 +1,168 @@
+"""A batch of episodes in progress: engine -> true state -> rewards, and -> noise -> readings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from rlframe.env.corruption import corrupt
+from rlframe.env.draws import Draws
+from rlframe.env.noise import NoiseTerm
+from rlframe.env.reward import RewardTerm, rewards_by_term
+from rlframe.env.state import State, where
+from rlframe.env.task import Task
+
+if TYPE_CHECKING:
+    from rlframe.sim.engine import Engine
+
+
+@dataclass
+class Rules:
+    """Everything about an episode but its physics. The fields mirror the config's keys."""
+
+    task: Task
+    readings: list[str]
+    noise: dict[str, NoiseTerm]
+    reward: dict[str, RewardTerm]
+
+
+class Outcome(NamedTuple):
+    reward: Tensor
+    terminated: Tensor
+    truncated: Tensor
+
+    @property
+    def done(self) -> Tensor:
+        return self.terminated | self.truncated
+
+
+class Worlds:
+    """World w plays episodes w, w + count, w + 2 count... of a named random stream."""
+
+    _PARTS = ("state", "readings", "noise_memory", "tally")
+
+    def __init__(self, rules: Rules, engine: Engine, stream: str) -> None:
+        self.rules, self.engine, self.stream = rules, engine, stream
+        self.count = engine.worlds
+        self.steps = 0  # control steps simulated, over all worlds
+        self.state, self.readings, self.noise_memory, self.tally = (State() for _ in self._PARTS)
+        self.rewind()
+
+    def rewind(self) -> None:
+        """Makes the next reset start the stream's first episodes."""
+        self.tally = State(episode=torch.arange(self.count) - self.count)
+
+    def reset(self, mask: Tensor | None = None) -> None:
+        """Starts the next episode in the masked worlds, by default in all."""
+        mask = torch.ones(self.count, dtype=torch.bool) if mask is None else mask
+        episode = self.tally.episode + self.count
+        draws = Draws.of(self.stream, episode)
+        task = self.rules.task
+        state = task.begin(self.engine.reset(mask, draws["start"]), draws["task"])
+        signals = {**self._sensed(state), "action": torch.zeros(self.count, task.action_size)}
+        readings, noise_memory = corrupt(self.rules.noise, signals, None, draws["noise"])
+        del readings["action"]
+        tally = State(
+            episode=episode,
+            noise_keys=draws["noise"].keys,
+            steps=torch.zeros_like(episode),
+            returns=torch.zeros(self.count, len(self.rules.reward)),
+            blew_up=torch.zeros_like(mask),
+            first_position=state[task.located],
+            first_reading=readings.get(task.located, state[task.located]),
+        )
+        self._update(mask, (state, readings, noise_memory, tally))
+
+    def step(self, action: Tensor, repeat: int = 1) -> Outcome:
+        """Holds `action` for `repeat` control steps. A world that ends on the way stays as it ended."""
+        outcome = self._control_step(action)
+        for _ in range(repeat - 1):
+            ended, before = outcome.done, self._parts()
+            later = self._control_step(action)
+            if ended.any():
+                self._update(ended, before)
+            outcome = Outcome(
+                outcome.reward + later.reward.masked_fill(ended, 0),
+                outcome.terminated | (later.terminated & ~ended),
+                outcome.truncated | (later.truncated & ~ended),
+            )
+        return outcome
+
+    def reading_error(self) -> Tensor:
+        """How wrong the located object's reading is. For critics and auxiliary losses only."""
+        position = self.state[self.rules.task.located]
+        return self.readings.get(self.rules.task.located, position) - position
+
+    def episodes(self, mask: Tensor) -> dict[str, Tensor]:
+        """A table of the masked worlds' episodes as they stand, one row each."""
+        task, tally = self.rules.task, self.tally
+        columns = {
+            "episode": tally.episode,
+            "success": task.succeeded(self.state) & ~tally.blew_up,
+            "return": tally.returns.sum(1),
+            "steps": tally.steps,
+            "blew_up": tally.blew_up,
+            **{f"figure/{name}": value for name, value in task.figures(self.state).items()},
+            **_columns("reward", list(self.rules.reward), tally.returns),
+            **_columns("true", "xyz", tally.first_position),
+            **_columns("read", "xyz", tally.first_reading),
+        }
+        return {name: column[mask] for name, column in columns.items()}
+
+    def state_dict(self) -> dict[str, Any]:
+        parts = {name: dict(getattr(self, name)) for name in self._PARTS}
+        return {"steps": self.steps, "engine": self.engine.state_dict(), **parts}
+
+    def load_state_dict(self, saved: Mapping[str, Any]) -> None:
+        self.steps = saved["steps"]
+        self.engine.load_state_dict(saved["engine"])
+        for name in self._PARTS:
+            setattr(self, name, State(saved[name]))
+
+    def _control_step(self, action: Tensor) -> Outcome:
+        task, noise = self.rules.task, self.rules.noise
+        steps = self.tally.steps + 1
+        draws = Draws(self.tally.noise_keys).at(steps)
+        sent, action_memory = corrupt(
+            noise, {"action": action.clamp(-1, 1)}, self.noise_memory, draws
+        )
+        measured, blew_up = self.engine.step(sent.action.clamp(-1, 1))
+        state = task.advance(self.state, measured)
+        rewards = rewards_by_term(self.rules.reward, state)
+        if blew_up.any():  # what the engine measured there is garbage
+            state = where(blew_up, self.state, state)
+            rewards[blew_up] = 0
+        self.state = state
+        self.readings, reading_memory = corrupt(
+            noise, self._sensed(state), self.noise_memory, draws
+        )
+        self.noise_memory = State(action_memory | reading_memory)
+        self.tally = State(
+            self.tally, steps=steps, returns=self.tally.returns + rewards, blew_up=blew_up
+        )
+        self.steps += self.count
+        terminated = task.terminated(state) | blew_up
+        truncated = ((steps >= task.horizon) | task.cut_short(state)) & ~terminated
+        return Outcome(rewards.sum(1), terminated, truncated)
+
+    def _sensed(self, state: State) -> dict[str, Tensor]:
+        return {name: state[name] for name in self.rules.readings}
+
+    def _parts(self) -> tuple[State, ...]:
+        return tuple(getattr(self, name) for name in self._PARTS)
+
+    def _update(self, mask: Tensor, parts: tuple[State, ...]) -> None:
+        for name, new, old in zip(self._PARTS, parts, self._parts(), strict=True):
+            setattr(self, name, where(mask, new, old))
+
+
+def _columns(prefix: str, names: str | list[str], table: Tensor) -> dict[str, Tensor]:
+    return {f"{prefix}/{name}": column for name, column in zip(names, table.T, strict=False)}
+
+
+def concatenate(tables: list[dict[str, Tensor]]) -> dict[str, Tensor]:
+    return {name: torch.cat([table[name] for table in tables]) for name in tables[0]}

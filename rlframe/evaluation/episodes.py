@@ -1,0 +1,84 @@
+"""Plays held-out episodes: deterministic, at full difficulty, and the same for every policy."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from rlframe.config.build import build_rules, engine_factory
+from rlframe.config.schema import Config, Node
+from rlframe.env.worlds import Worlds, concatenate
+from rlframe.errors import UserError
+from rlframe.files import write_atomically
+from rlframe.policy.actor import Actor
+from rlframe.training.metrics import cell
+from rlframe.training.progress import Progress
+
+# Random streams. Training's is "train/<seed>".
+VALIDATION, TEST = "validation", "test"
+_MAX_WORLDS = 250
+
+Table = dict[str, Tensor]  # one row an episode; see Worlds.episodes
+
+
+def score(config: Config, actor: Actor, engine: Node, episodes: int) -> Table:
+    """The first `episodes` test episodes, with progress shown."""
+    if missing := set(actor.interface.readings) - set(config.observation.readings):
+        raise UserError(f"The policy needs {', '.join(sorted(missing))} in observation.readings.")
+    with (
+        open_worlds(config, engine, TEST, episodes) as worlds,
+        Progress(f"Testing on {engine['name']}", episodes, "episodes") as progress,
+    ):
+        return play(worlds, actor, episodes, progress.show)
+
+
+@contextmanager
+def open_worlds(config: Config, engine: Node, stream: str, episodes: int) -> Iterator[Worlds]:
+    rules = build_rules(config)
+    rounds = -(-episodes // _MAX_WORLDS)
+    with engine_factory(engine, "engine")(rules.task, -(-episodes // rounds)) as opened:
+        yield Worlds(rules, opened, stream)
+
+
+@torch.no_grad()
+def play(
+    worlds: Worlds,
+    actor: Actor,
+    episodes: int,
+    on_progress: Callable[[int, float], None] = lambda done, success: None,
+) -> Table:
+    """Episodes 0 to `episodes` - 1. Taking the first to finish would favour short ones."""
+    worlds.rewind()
+    worlds.reset()
+    memory = torch.zeros(worlds.count, actor.memory_size)
+    tables, done, successes = [], 0, 0
+    while True:
+        action, memory = actor(worlds.readings, memory)
+        ended = worlds.step(action, actor.interface.repeat).done
+        if (wanted := ended & (worlds.tally.episode < episodes)).any():
+            tables.append(worlds.episodes(wanted))
+            done, successes = done + int(wanted.sum()), successes + int(tables[-1]["success"].sum())
+            on_progress(done, successes / done)
+        if done == episodes:
+            break
+        if ended.any():
+            worlds.reset(ended)
+            memory = memory.masked_fill(ended[:, None], 0)
+    table = concatenate(tables)
+    order = table["episode"].argsort()
+    return {name: column[order] for name, column in table.items()}
+
+
+def write_episodes(tables: Mapping[str, Table], path: Path) -> None:
+    """One CSV row an episode, from each engine's table."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["engine", *next(iter(tables.values()))])
+    for engine, table in tables.items():
+        rows = zip(*(column.tolist() for column in table.values()), strict=True)
+        writer.writerows([engine, *map(cell, row)] for row in rows)
+    write_atomically(path, text.getvalue())

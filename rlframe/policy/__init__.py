@@ -1,0 +1,1 @@
+"""Everything between the readings and the action."""

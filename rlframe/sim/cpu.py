@@ -1,0 +1,127 @@
+"""The `cpu` engine: hundreds of worlds of one MuJoCo model, stepped on every allotted core."""
+
+import copy
+import pkgutil
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from pydantic import PositiveInt
+from torch import Tensor
+
+from rlframe.cores import allotted_cores
+from rlframe.env.draws import Draws
+from rlframe.env.state import State
+from rlframe.env.task import Task
+from rlframe.sim.engine import Engine
+from rlframe.sim.scene import Physics, Scene, Start
+
+# MuJoCo answers a blow-up by silently resetting the world, clock included. A clock that starts
+# above zero always shows it.
+_START_TIME = 1.0
+_MAX_SPEED = 1e3  # m/s or rad/s; MuJoCo itself objects only at 1e10
+
+
+class CpuEngine(Engine):
+    def __init__(self, task: Task, worlds: int, threads: PositiveInt | None = None) -> None:
+        import mujoco  # not at the top: configs are checked before any simulator loads
+        from mujoco.rollout import Rollout
+
+        # Blow-ups are counted here. MuJoCo would also print them and drop a log file.
+        mujoco.set_mju_user_warning(lambda message: None)
+        self.worlds = worlds
+        self.scene: Scene = pkgutil.resolve_name(task.scene)(task)
+        model = self.scene.model
+        self._period = 1 / task.hz
+        self._substeps = round(self._period / model.opt.timestep)
+        self._models = [copy.copy(model) for _ in range(worlds)]
+        self._changes: dict[tuple[str, int], Tensor] = {}
+        threads = min(threads or allotted_cores(), worlds)
+        self._pool = Rollout(nthread=threads if threads > 1 else 0)
+        self._scratch = [mujoco.MjData(model) for _ in range(threads)]
+        self._refresh_constants = mujoco.mj_setConst
+        # A row of MuJoCo's full physics state starts with time, qpos, qvel and act.
+        ends = np.cumsum([1, model.nq, model.nv, model.na])
+        self._qpos, self._qvel, self._act = map(slice, ends[:-1], ends[1:])
+        size = mujoco.mj_stateSize(model, mujoco.mjtState.mjSTATE_FULLPHYSICS)
+        self._state = np.zeros((worlds, size))
+
+    def reset(self, mask: Tensor, draws: Draws) -> State:
+        return self.place(mask, self.scene.start(draws))
+
+    def place(self, mask: Tensor, start: Start) -> State:
+        """Puts the masked worlds into a given start."""
+        chosen = mask.numpy().nonzero()[0]
+        self._state[chosen] = 0
+        self._state[chosen, 0] = _START_TIME
+        self._state[chosen, self._qpos] = start.qpos.numpy()[chosen]
+        self._state[chosen, self._act] = start.act.numpy()[chosen]
+        for key, values in start.model.items():
+            self._changes[key] = self._changes.get(key, values).index_put((mask,), values[mask])
+        self._change_models(chosen)
+        # One discarded substep reads the sensors at the start.
+        idle = np.zeros((len(chosen), 1, self.scene.model.nu))
+        sensordata = np.zeros((self.worlds, 1, self.scene.model.nsensordata))
+        _, sensordata[chosen] = self._roll(
+            [self._models[w] for w in chosen], self._state[chosen], idle
+        )
+        return self._measure(sensordata)
+
+    def step(self, action: Tensor) -> tuple[State, Tensor]:
+        control = (
+            self.scene.control(action).double().numpy()[:, None].repeat(self._substeps, axis=1)
+        )
+        expected_time = self._state[:, 0] + self._period
+        states, sensordata = self._roll(self._models, self._state, control)
+        self._state = states[:, -1].copy()
+        on_time = np.abs(self._state[:, 0] - expected_time) < 1e-6
+        sane = (np.abs(self._state[:, self._qvel]) < _MAX_SPEED).all(axis=1)
+        return self._measure(sensordata), torch.from_numpy(~(on_time & sane))
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"state": self._state.copy(), "model": dict(self._changes)}
+
+    def load_state_dict(self, saved: Mapping[str, Any]) -> None:
+        self._state, self._changes = saved["state"].copy(), dict(saved["model"])
+        self._change_models(np.arange(self.worlds))
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _change_models(self, chosen: NDArray[np.intp]) -> None:
+        changes = [(array, row, values.numpy()) for (array, row), values in self._changes.items()]
+        for world in chosen if changes else ():
+            model = self._models[world]
+            for array, row, values in changes:
+                getattr(model, array)[row] = values[world]
+            self._refresh_constants(model, self._scratch[0])
+
+    def _roll(
+        self, models: list[Any], state: NDArray[np.float64], control: NDArray[np.float64]
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        worlds, substeps, _ = control.shape
+        states = np.empty((worlds, substeps, state.shape[1]))
+        sensordata = np.empty((worlds, substeps, self.scene.model.nsensordata))
+        started = time.perf_counter()
+        self._pool.rollout(
+            models,
+            self._scratch,
+            state,
+            control,
+            nstep=substeps,
+            state=states,
+            sensordata=sensordata,
+            skip_checks=True,
+        )
+        self.physics_seconds += time.perf_counter() - started
+        return states, sensordata
+
+    def _measure(self, sensordata: NDArray[np.float64]) -> State:
+        state = torch.from_numpy(self._state).float()
+        sensors = torch.from_numpy(sensordata).float()
+        return self.scene.measure(
+            Physics(state[:, self._qpos], state[:, self._qvel], sensors, self._changes)
+        )

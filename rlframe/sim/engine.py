@@ -1,0 +1,40 @@
+"""What every physics engine offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, Self
+
+from torch import Tensor
+
+from rlframe.env.draws import Draws
+from rlframe.env.state import State
+
+
+class Engine(ABC):
+    """Built as `Engine(task, worlds, **options)`. It may hold fewer worlds than were asked for."""
+
+    worlds: int
+    physics_seconds = 0.0  # wall time spent inside the simulator
+
+    @abstractmethod
+    def reset(self, mask: Tensor, draws: Draws) -> State:
+        """Starts new episodes in the masked worlds. Only their rows of the result are meaningful."""
+
+    @abstractmethod
+    def step(self, action: Tensor) -> tuple[State, Tensor]:
+        """One control step. Returns the measurements, and which worlds blew up."""
+
+    def state_dict(self) -> dict[str, Any]:
+        return {}
+
+    def load_state_dict(self, saved: Mapping[str, Any]) -> None:
+        raise NotImplementedError(f"{type(self).__name__} cannot restore its worlds.")
+
+    def close(self) -> None:  # noqa: B027
+        """Releases threads and processes."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

@@ -1,0 +1,65 @@
+"""robosuite's Panda and its gripper, from robosuite's own files, stripped for speed."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+import mujoco
+import numpy as np
+
+# What robosuite sets in Python rather than in its XML.
+HOME = (0, np.pi / 16, 0, -5 * np.pi / 6, 0, np.pi - 0.2, np.pi / 4)  # rad
+JOINT_NOISE = 0.02  # rad, the standard deviation at reset
+FINGER_START = 0.020833  # m
+FINGER_TRAVEL = 0.04  # m
+CLOSING = (-0.08, 0.08)  # m/s; each finger's target moves a tenth of its travel every control step
+
+ARM_JOINTS = tuple(f"joint{number}" for number in range(1, 8))
+FINGER_BODIES = ("leftfinger", "rightfinger")
+HAND_SITE = "grip_site"
+
+
+def panda(base_position: tuple[float, float, float]) -> mujoco.MjSpec:
+    """The arm with its weight compensated and no actuators. Only the gripper collides.
+
+    The gripper's two actuators take the speed of their target: `CLOSING`, or its negative.
+    """
+    spec = _load("robots/panda/robot.xml", colliding=False)
+    for actuator in list(spec.actuators):
+        spec.delete(actuator)
+    for number, name in enumerate(ARM_JOINTS, start=1):
+        spec.joint(name).armature = 5 / number
+    spec.body("right_hand").add_frame().attach_body(_gripper().body("right_gripper"), "", "")
+    spec.body("base").pos = base_position
+    for body in spec.body("base").find_all("body"):
+        body.gravcomp = 1
+    return spec
+
+
+def _gripper() -> mujoco.MjSpec:
+    spec = _load("grippers/panda_gripper.xml", colliding=True)
+    for geom in spec.geoms:
+        geom.contype, geom.conaffinity = 0, 1  # with the scene, not with itself
+        geom.condim = 3
+    for joint in spec.joints:
+        joint.frictionloss = 0  # would keep the solver busy in free air
+    for actuator in spec.actuators:
+        # robosuite ramps the fingers' target in Python. An integrator keeps it in MuJoCo's state.
+        actuator.dyntype = mujoco.mjtDyn.mjDYN_INTEGRATOR
+        actuator.actrange, actuator.actlimited, actuator.actearly = actuator.ctrlrange, True, True
+        actuator.ctrllimited = False
+    return spec
+
+
+def _load(asset: str, colliding: bool) -> mujoco.MjSpec:
+    package = find_spec("robosuite")  # finds the files without the second that importing takes
+    assert package and package.origin
+    spec = mujoco.MjSpec.from_file(str(Path(package.origin).parent / "models" / "assets" / asset))
+    for geom in list(spec.geoms):
+        if not (colliding and geom.conaffinity):
+            spec.delete(geom)
+    used = {geom.meshname for geom in spec.geoms}
+    unused = [mesh for mesh in spec.meshes if mesh.name not in used]
+    markers = [site for site in spec.sites if site.name not in (HAND_SITE, "ft_frame")]
+    for element in (*unused, *markers, *spec.materials, *spec.cameras):
+        spec.delete(element)
+    return spec

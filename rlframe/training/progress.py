@@ -1,0 +1,56 @@
+"""Progress on the terminal: one bar, or plain lines when output is a file."""
+
+import math
+import sys
+import time
+from typing import Self
+
+from tqdm import tqdm
+
+_SECONDS_BETWEEN_LINES = 10.0
+
+
+class Progress:
+    def __init__(self, label: str, total: int, unit: str, done: int = 0) -> None:
+        self._plain = not sys.stdout.isatty()
+        self._label, self._total, self._unit, self._initial = label, total, unit, done
+        self._started = self._printed = time.monotonic()
+        self._success = ""
+        self._bar = tqdm(
+            desc=label,
+            total=total,
+            initial=done,
+            unit=f" {unit}",
+            unit_scale=total >= 10_000,
+            bar_format="{desc} {percentage:3.0f}%|{bar}| {n_fmt} of {total_fmt}, "
+            "{rate_noinv_fmt}{postfix}, {remaining} left",
+            file=sys.stdout,
+            disable=self._plain,
+            dynamic_ncols=True,
+            smoothing=0.05,
+            leave=False,
+        )
+
+    def show(self, done: int, success: float) -> None:
+        done, now = min(done, self._total), time.monotonic()
+        if not math.isnan(success):
+            self._success = f"success {success:.0%}"
+        if not self._plain:
+            self._bar.set_postfix_str(self._success, refresh=False)
+            self._bar.update(done - self._bar.n)
+        elif done == self._total or now - self._printed >= _SECONDS_BETWEEN_LINES:
+            self._printed = now
+            rate = max(done - self._initial, 1) / (now - self._started)
+            parts = [
+                f"{self._label}: {done:,} of {self._total:,} {self._unit}",
+                f"{rate:,.{0 if rate >= 100 else 1}f} {self._unit}/s",
+                self._success,
+                f"{tqdm.format_interval((self._total - done) / rate)} left",
+            ]
+            print(", ".join(filter(None, parts)), flush=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._bar.close()

@@ -1,0 +1,164 @@
+"""The lift for the batched engines: robosuite's scene at three substeps a control step, not 25."""
+
+from functools import cached_property
+
+import mujoco
+import torch
+from torch import Tensor
+
+from rlframe.env.draws import Draws
+from rlframe.env.state import State
+from rlframe.sim import panda
+from rlframe.sim.cartesian import Arm, add_cartesian_servos
+from rlframe.sim.scene import Physics, Scene, Start
+
+from .geometry import CUBE_DROP, CUBE_HALF_SIZES, ROBOT_BASE, TABLE_HALF_WIDTH, TABLE_HEIGHT
+from .task import NoisyLift
+
+_SUBSTEPS = 3
+_CUBE_DENSITY = 1000.0  # kg/m³
+_GRASP_HEIGHT = TABLE_HEIGHT + 0.025  # m
+_PREGRASP_GRID = 21  # arm poses along each side of the placement area
+
+
+class LiftScene(Scene):
+    task: NoisyLift
+
+    def __init__(self, task: NoisyLift) -> None:
+        super().__init__(task)
+        spec = _build(timestep=1 / task.hz / _SUBSTEPS)
+        self._arm = Arm(spec.compile(), panda.ARM_JOINTS, panda.HAND_SITE)
+        self._grasping = self._arm.reach((0, 0, _GRASP_HEIGHT), panda.HOME)
+        servos = add_cartesian_servos(spec, self._arm, self._grasping, task.hz)
+        self._servos = torch.tensor(servos, dtype=torch.float32)
+        self._closing = torch.tensor(panda.CLOSING)
+        self.model = spec.compile()
+        self._size = ("geom_size", self.model.geom("cube").id)
+        self._fingers = [int(self.model.body(name).jntadr[0]) for name in panda.FINGER_BODIES]
+        cube = self.model.joint("cube")
+        self._cube_qpos = slice(cube.qposadr[0], cube.qposadr[0] + 7)
+        self._cube_qvel = slice(cube.dofadr[0], cube.dofadr[0] + 3)
+
+    def start(self, draws: Draws) -> Start:
+        smallest, largest = CUBE_HALF_SIZES
+        half_size = smallest + (largest - smallest) * draws["size"].unit(3)
+        place = draws["place"].uniform(2)
+        half_yaw = torch.pi * draws["yaw"].unit(1)
+        height = TABLE_HEIGHT + CUBE_DROP + half_size[:, 2:]
+        zero = torch.zeros_like(height)
+        cube = torch.cat(
+            [self.task.placement * place, height, half_yaw.cos(), zero, zero, half_yaw.sin()], 1
+        )
+        joints = torch.tensor(panda.HOME) + panda.JOINT_NOISE * draws["joints"].gaussian(7)
+        opening = zero + panda.FINGER_START
+        if self.task.pregrasp_share:
+            pregrasp = draws["pregrasp"].chance(self.task.pregrasp_share)[:, None]
+            row, column = ((place + 1) / 2 * (_PREGRASP_GRID - 1)).round().long().T
+            joints = torch.where(pregrasp, self._pregrasp_poses[row, column], joints)
+            opening = torch.where(pregrasp, panda.FINGER_TRAVEL, opening)
+        return self.start_from(joints, opening, cube, half_size)
+
+    def start_from(
+        self, joints: Tensor, opening: Tensor, cube_pose: Tensor, half_size: Tensor
+    ) -> Start:
+        qpos = joints.new_zeros(len(joints), self.model.nq)
+        fingers = torch.cat([opening, -opening], dim=1)
+        qpos[:, self._arm.qpos], qpos[:, self._fingers], qpos[:, self._cube_qpos] = (
+            joints,
+            fingers,
+            cube_pose,
+        )
+        mass = 8 * _CUBE_DENSITY * half_size.prod(dim=1)
+        squares = half_size.square()
+        inertia = mass[:, None] / 3 * (squares.sum(dim=1, keepdim=True) - squares)
+        body = self.model.body("cube").id
+        changes = {
+            self._size: half_size,
+            ("body_mass", body): mass,
+            ("body_inertia", body): inertia,
+        }
+        return Start(qpos, act=fingers, model=changes)
+
+    def control(self, action: Tensor) -> Tensor:
+        return torch.cat(
+            [action[:, 3:].sign() * self._closing, action[:, :3] @ self._servos], dim=1
+        )
+
+    def measure(self, physics: Physics) -> State:
+        last = physics.sensordata[:, -1]
+        hand_velocity = last[:, self.sensor("hand_velocity")]
+        left, right = (last[:, self.sensor(finger)][:, 0] > 0 for finger in panda.FINGER_BODIES)
+        cube_pose = physics.qpos[:, self._cube_qpos]
+        return State(
+            cube_pos=cube_pose[:, :3],
+            cube_quat=cube_pose[:, 3:],
+            cube_vel=physics.qvel[:, self._cube_qvel],
+            cube_half_size=physics.model[self._size],
+            eef_pos=last[:, self.sensor("hand_position")] + self.model.opt.timestep * hand_velocity,
+            eef_vel=hand_velocity,
+            gripper_qpos=physics.qpos[:, self._fingers],
+            wrist_wrench=torch.cat(
+                [last[:, self.sensor("force_ee")], last[:, self.sensor("torque_ee")]], 1
+            ),
+            wrist_force=physics.sensordata[..., self.sensor("force_ee")].norm(dim=2).mean(dim=1),
+            gripped=left & right,
+        )
+
+    @cached_property
+    def _pregrasp_poses(self) -> Tensor:
+        grid = torch.linspace(-self.task.placement, self.task.placement, _PREGRASP_GRID).tolist()
+        reach = self._arm.reach
+        return torch.tensor(
+            [[reach((x, y, _GRASP_HEIGHT), self._grasping).tolist() for y in grid] for x in grid]
+        )
+
+
+def _build(timestep: float) -> mujoco.MjSpec:
+    spec = panda.panda(ROBOT_BASE)
+    spec.option.timestep = timestep
+    spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+    spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC  # a pyramidal cone makes the grasp explode
+    spec.option.impratio = 5  # robosuite's 20, for contacts that are made stiffer below
+    spec.option.tolerance = 1e-4
+    spec.worldbody.add_geom(
+        name="table",
+        type=mujoco.mjtGeom.mjGEOM_PLANE,
+        size=(TABLE_HALF_WIDTH, TABLE_HALF_WIDTH, 0.1),
+        pos=(0, 0, TABLE_HEIGHT),
+    )
+    cube = spec.worldbody.add_body(name="cube")
+    cube.add_freejoint(name="cube")
+    # At its largest, so that the compiled bounding volumes hold every episode's cube.
+    cube.add_geom(name="cube", type=mujoco.mjtGeom.mjGEOM_BOX, size=[CUBE_HALF_SIZES[1]] * 3)
+    for geom in spec.geoms:
+        _keep_stiffness(geom, timestep)
+    _add_sensors(spec)
+    return spec
+
+
+def _keep_stiffness(geom: mujoco.MjsGeom, timestep: float) -> None:
+    """A long time step forces slow, hence soft, contacts. Higher impedance makes up for it."""
+    # In robosuite a contact takes the mean of its geoms' solref, and the scene's is MuJoCo's default.
+    time_constant, damping_ratio = (geom.solref + (0.02, 1.0)) / 2
+    softening = (2 * timestep / (time_constant * damping_ratio)) ** 2
+    geom.priority = int(damping_ratio != 1)
+    geom.solref = (2 * timestep, 1.0)
+    geom.solimp[:2] = 1 - (1 - geom.solimp[:2]) / softening
+
+
+def _add_sensors(spec: mujoco.MjSpec) -> None:
+    sensor, kind = mujoco.mjtSensor, mujoco.mjtObj
+    hand = {"objtype": kind.mjOBJ_SITE, "objname": panda.HAND_SITE}
+    spec.add_sensor(name="hand_position", type=sensor.mjSENS_FRAMEPOS, **hand)
+    spec.add_sensor(name="hand_velocity", type=sensor.mjSENS_FRAMELINVEL, **hand)
+    found = 1 << int(mujoco.mjtConDataField.mjCONDATA_FOUND)
+    for finger in panda.FINGER_BODIES:
+        spec.add_sensor(
+            name=finger,
+            type=sensor.mjSENS_CONTACT,
+            objtype=kind.mjOBJ_XBODY,  # the finger with its pad
+            objname=finger,
+            reftype=kind.mjOBJ_GEOM,
+            refname="cube",
+            intprm=(found, 0, 1),
+        )
