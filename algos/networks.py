@@ -22,6 +22,7 @@ def network_actor(
     encoder: Factory,
     core: Factory | None,
     head: Factory,
+    action_exponent: float,
 ) -> NetworkActor:
     features = Features(interface, derived)
     encoding = nn.Sequential(*encoder(in_features=features.size))
@@ -31,7 +32,7 @@ def network_actor(
     acting = nn.Sequential(*head(in_features=width, out_features=interface.action_size))
     for name, parameter in acting[-1].named_parameters():
         parameter.data *= 0.01 if name == "weight" else 0.0  # start with no preferred direction
-    return NetworkActor(interface, features, encoding, cell, acting)
+    return NetworkActor(interface, features, encoding, cell, acting, action_exponent)
 
 
 class Gaussian(TensorDictModuleBase):
@@ -56,7 +57,15 @@ class Explorer(TensorDictModuleBase):
     """One sampled decision. It records the network's inputs, so that an update replays them exactly."""
 
     in_keys = ("readings", "memory")
-    out_keys = ("features", "inputs", "hidden", "action", "action_log_prob", ("next", "memory"))
+    out_keys = (
+        "features",
+        "inputs",
+        "hidden",
+        "sample",
+        "sample_log_prob",
+        "action",
+        ("next", "memory"),
+    )
 
     def __init__(self, gaussian: Gaussian) -> None:
         super().__init__()
@@ -70,9 +79,18 @@ class Explorer(TensorDictModuleBase):
         normal = torch.distributions.Normal(
             actor.head(latent), self.gaussian.log_std.exp(), validate_args=False
         )
-        action = normal.sample()
+        sample = normal.sample()
+        action = actor.command(sample)
         memory = actor.remember(feature_memory, next_hidden, action)
-        outputs = (features, inputs, hidden, action, normal.log_prob(action).sum(-1), memory)
+        outputs = (
+            features,
+            inputs,
+            hidden,
+            sample,
+            normal.log_prob(sample).sum(-1),
+            action,
+            memory,
+        )
         return step.update(dict(zip(self.out_keys, outputs, strict=True)))
 
 

@@ -26,7 +26,7 @@ from rlframe.training.optimisation import descend
 
 from .networks import CriticView, Explorer, Factory, Gaussian, network_actor
 
-_REPLAYED = ("inputs", "hidden", "is_init", "action", "action_log_prob")
+_REPLAYED = ("inputs", "hidden", "is_init", "sample", "sample_log_prob")
 _TARGETS = ("critic_inputs", "advantage", "value_target", "error_target")
 _DIAGNOSTICS = ("entropy", "kl_approx", "clip_fraction")
 
@@ -45,6 +45,7 @@ class PPO(Algorithm):
     error_weight: NonNegativeFloat
     reward_scale: PositiveFloat
     initial_std: PositiveFloat
+    action_exponent: PositiveFloat
     max_grad_norm: PositiveFloat
     critic_sees_truth: bool
     encoder: Factory
@@ -65,7 +66,12 @@ class PPO(Algorithm):
 
     def build_actor(self, rules: Rules, features: Mapping[str, Feature]) -> NetworkActor:
         self._actor = network_actor(
-            self.interface(rules), features, self.encoder, self.core, self.head
+            self.interface(rules),
+            features,
+            self.encoder,
+            self.core,
+            self.head,
+            self.action_exponent,
         )
         return self._actor
 
@@ -80,7 +86,7 @@ class PPO(Algorithm):
 
         sampler = ProbabilisticTensorDictModule(
             ["loc", "scale"],
-            ["action"],
+            ["sample"],
             distribution_class=IndependentNormal,
             distribution_kwargs={"validate_args": False},
             return_log_prob=True,
@@ -90,6 +96,7 @@ class PPO(Algorithm):
         self._loss = self.loss(
             self._policy, critic, clip_epsilon=self.clip, entropy_coeff=self.entropy_weight
         )
+        self._loss.set_keys(action="sample", sample_log_prob="sample_log_prob")
         self._advantage = self.advantage(gamma=self.gamma, lmbda=self.lmbda, value_network=None)
         self._buffer = self.buffer(batch_size=self.worlds // self.minibatches)
         self._networks = [

@@ -2,12 +2,12 @@
 _target_: rlframe.algos.ppo.PPO
 name: ppo
 
-worlds: 128
+worlds: 256
 repeat: 1  # control steps for which a decision is held
-rollout_steps: 16  # decisions a world between updates; gradients reach this far back
-epochs: 4
+rollout_steps: 8  # decisions a world between updates; gradients reach this far back
+epochs: 2
 minibatches: 4
-learning_rate: 1.0e-3
+learning_rate: 5.0e-3
 final_learning_rate: 0.0  # reached linearly
 gamma: 0.99
 lmbda: 0.95
@@ -16,6 +16,7 @@ entropy_weight: 0.0
 error_weight: 0.5  # of the auxiliary loss that estimates the reading's error; 0 switches it off
 reward_scale: 1.0
 initial_std: 0.5
+action_exponent: 1.0  # the action is the network's output to this power, sign kept
 max_grad_norm: 1.0
 critic_sees_truth: true
 
@@ -24,12 +25,12 @@ encoder:
   _partial_: true
   depth: 0
   out_features: 128
-  activation_class: {_target_: hydra.utils.get_class, path: torch.nn.ELU}
+  activation_class: {_target_: hydra.utils.get_class, path: torch.nn.ReLU}
   activate_last_layer: true
 core:
   _target_: torch.nn.GRUCell
   _partial_: true
-  hidden_size: 64
+  hidden_size: 32
 head:
   _target_: torchrl.modules.MLP
   _partial_: true
@@ -67,6 +68,6 @@ loss:
   log_explained_variance: false
   functional: false
 optimiser:
-  _target_: torch.optim.Adam
+  _target_: pytorch_optimizer.SOAP
   _partial_: true
-  fused: true
+  weight_decay: 0.0

@@ -7,9 +7,14 @@ reach_closely:
   _target_: rlframe.tasks.noisy_lift.rewards.reach
   weight: 0.5
   sharpness: 25.0
+timely_grip:
+  _target_: rlframe.tasks.noisy_lift.rewards.timely_grip
+  weight: 0.25
+  within: 0.02  # m
 grasp:
   _target_: rlframe.tasks.noisy_lift.rewards.grasp
   weight: 0.5
+  within: 0.025  # m
 lift_progress:
   _target_: rlframe.tasks.noisy_lift.rewards.lift_progress
   weight: 2.0
@@ -21,7 +26,12 @@ overshoot:
   _target_: rlframe.tasks.noisy_lift.rewards.overshoot
   weight: -10.0
   height: 0.28  # m
+haste:
+  _target_: rlframe.tasks.noisy_lift.rewards.haste
+  weight: -10.0
+  allowed: 0.07  # m/s
+  within: 0.05  # m
 excess_force:
   _target_: rlframe.tasks.noisy_lift.rewards.excess_force
-  weight: -0.02
+  weight: -0.04
   allowed: 15.0  # N

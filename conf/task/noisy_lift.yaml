@@ -5,6 +5,7 @@ defaults:
   - override /observation: touch
   - override /noise: y_uniform_0.05
   - override /reward: shaped
+  - override /curriculum: pregrasp
   - _self_
 
 task:

@@ -62,8 +62,10 @@ class Worlds:
         episode = self.tally.episode + self.count
         draws = Draws.of(self.stream, episode)
         task = self.rules.task
-        state = task.begin(self.engine.reset(mask, draws["start"]), draws["task"])
-        signals = {**self._sensed(state), "action": torch.zeros(self.count, task.action_size)}
+        measured = self.engine.reset(mask, draws["start"])
+        measured["action"] = torch.zeros(self.count, task.action_size)
+        state = task.begin(measured, draws["task"])
+        signals = {**self._sensed(state), "action": measured.action}
         readings, noise_memory = corrupt(self.rules.noise, signals, None, draws["noise"])
         del readings["action"]
         tally = State(
@@ -76,6 +78,10 @@ class Worlds:
             first_reading=readings.get(task.located, state[task.located]),
         )
         self._update(mask, (state, readings, noise_memory, tally))
+
+    def stagger(self) -> None:
+        """Shortens the current episodes by differing amounts, so that the worlds fall out of step."""
+        self.tally["steps"] = torch.arange(self.count) * self.rules.task.horizon // self.count
 
     def step(self, action: Tensor, repeat: int = 1) -> Outcome:
         """Holds `action` for `repeat` control steps. A world that ends on the way stays as it ended."""
@@ -130,7 +136,9 @@ class Worlds:
         sent, action_memory = corrupt(
             noise, {"action": action.clamp(-1, 1)}, self.noise_memory, draws
         )
-        measured, blew_up = self.engine.step(sent.action.clamp(-1, 1))
+        action = sent.action.clamp(-1, 1)
+        measured, blew_up = self.engine.step(action)
+        measured["action"] = action
         state = task.advance(self.state, measured)
         rewards = rewards_by_term(self.rules.reward, state)
         if blew_up.any():  # what the engine measured there is garbage

@@ -77,6 +77,7 @@ def describe(actor: Actor) -> dict[str, Any]:
         "encoder": [_describe_layer(layer) for layer in actor.encoder],
         "core": _describe_layer(actor.core) if actor.core else None,
         "head": [_describe_layer(layer) for layer in actor.head],
+        "action_exponent": actor.action_exponent,
     }
 
 
@@ -101,7 +102,9 @@ def _build(description: dict[str, Any]) -> Actor:
         nn.Sequential(*map(_build_layer, description[part])) for part in ("encoder", "head")
     )
     core = _build_layer(description["core"]) if description["core"] else None
-    return NetworkActor(interface, features, encoder, core, head)
+    return NetworkActor(
+        interface, features, encoder, core, head, float(description["action_exponent"])
+    )
 
 
 def _build_layer(description: list[Any]) -> Any:

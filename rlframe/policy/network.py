@@ -19,10 +19,12 @@ class NetworkActor(Actor):
         encoder: nn.Sequential,
         core: nn.GRUCell | None,
         head: nn.Sequential,
+        action_exponent: float,
     ) -> None:
         super().__init__(interface)
         self.features, self.normaliser = features, Normaliser(features.size)
         self.encoder, self.core, self.head = encoder, core, head
+        self.action_exponent = action_exponent
         self._memory_sizes = [
             features.memory_size,
             core.hidden_size if core else 0,
@@ -33,7 +35,7 @@ class NetworkActor(Actor):
     def forward(self, readings: Mapping[str, Tensor], memory: Tensor) -> tuple[Tensor, Tensor]:
         features, feature_memory, hidden = self.perceive(readings, memory)
         latent, hidden = self.think(self.normaliser(features), hidden)
-        action = self.head(latent).clamp(-1, 1)
+        action = self.command(self.head(latent))
         return action, self.remember(feature_memory, hidden, action)
 
     def perceive(
@@ -65,5 +67,9 @@ class NetworkActor(Actor):
             hidden = torch.stack(states[1:], dim=1)
         return torch.cat([encoded, hidden], dim=-1), hidden
 
+    def command(self, output: Tensor) -> Tensor:
+        """The action for an output of the head. An exponent above 1 gives finer control near zero."""
+        return output.sign() * output.abs().clamp(max=1) ** self.action_exponent
+
     def remember(self, feature_memory: Tensor, hidden: Tensor, action: Tensor) -> Tensor:
-        return torch.cat([feature_memory, hidden, action.clamp(-1, 1)], dim=-1)
+        return torch.cat([feature_memory, hidden, action], dim=-1)

@@ -68,7 +68,7 @@ class CpuEngine(Engine):
         _, sensordata[chosen] = self._roll(
             [self._models[w] for w in chosen], self._state[chosen], idle
         )
-        return self._measure(sensordata)
+        return self._measure(sensordata, at_reset=True)
 
     def step(self, action: Tensor) -> tuple[State, Tensor]:
         control = (
@@ -79,7 +79,7 @@ class CpuEngine(Engine):
         self._state = states[:, -1].copy()
         on_time = np.abs(self._state[:, 0] - expected_time) < 1e-6
         sane = (np.abs(self._state[:, self._qvel]) < _MAX_SPEED).all(axis=1)
-        return self._measure(sensordata), torch.from_numpy(~(on_time & sane))
+        return self._measure(sensordata, at_reset=False), torch.from_numpy(~(on_time & sane))
 
     def state_dict(self) -> dict[str, Any]:
         return {"state": self._state.copy(), "model": dict(self._changes)}
@@ -119,9 +119,9 @@ class CpuEngine(Engine):
         self.physics_seconds += time.perf_counter() - started
         return states, sensordata
 
-    def _measure(self, sensordata: NDArray[np.float64]) -> State:
+    def _measure(self, sensordata: NDArray[np.float64], at_reset: bool) -> State:
         state = torch.from_numpy(self._state).float()
         sensors = torch.from_numpy(sensordata).float()
         return self.scene.measure(
-            Physics(state[:, self._qpos], state[:, self._qvel], sensors, self._changes)
+            Physics(state[:, self._qpos], state[:, self._qvel], sensors, self._changes, at_reset)
         )

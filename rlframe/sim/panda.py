@@ -5,6 +5,7 @@ from pathlib import Path
 
 import mujoco
 import numpy as np
+from numpy.typing import NDArray
 
 # What robosuite sets in Python rather than in its XML.
 HOME = (0, np.pi / 16, 0, -5 * np.pi / 6, 0, np.pi - 0.2, np.pi / 4)  # rad
@@ -16,6 +17,7 @@ CLOSING = (-0.08, 0.08)  # m/s; each finger's target moves a tenth of its travel
 ARM_JOINTS = tuple(f"joint{number}" for number in range(1, 8))
 FINGER_BODIES = ("leftfinger", "rightfinger")
 HAND_SITE = "grip_site"
+WRENCH_SENSORS = ("force_ee", "torque_ee")
 
 
 def panda(base_position: tuple[float, float, float]) -> mujoco.MjSpec:
@@ -33,6 +35,17 @@ def panda(base_position: tuple[float, float, float]) -> mujoco.MjSpec:
     for body in spec.body("base").find_all("body"):
         body.gravcomp = 1
     return spec
+
+
+def limp_wrench(spec: mujoco.MjSpec) -> NDArray[np.float64]:
+    """The wrench that robosuite reads at reset, before its controller holds the arm up."""
+    model = spec.compile()
+    model.body_gravcomp = 0
+    data = mujoco.MjData(model)
+    for name, angle in zip(ARM_JOINTS, HOME, strict=True):
+        data.joint(name).qpos = angle
+    mujoco.mj_forward(model, data)
+    return np.concatenate([data.sensor(name).data for name in WRENCH_SENSORS])
 
 
 def _gripper() -> mujoco.MjSpec:

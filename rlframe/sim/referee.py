@@ -50,10 +50,9 @@ def serve() -> None:
     import mujoco
 
     mujoco.set_mju_user_warning(lambda message: None)
+    gc.freeze()  # keeps the collection after every reset short
     path, settings = pickle.load(requests)
     referee: Referee = pkgutil.resolve_name(path)(SimpleNamespace(**settings))
-    gc.collect()
-    gc.freeze()  # keeps the collection after every reset short
     while requests.peek(1):  # type: ignore[attr-defined]
         method, argument = pickle.load(requests)
         if method == "reset":

@@ -28,7 +28,7 @@ class Start:
 
 @dataclass
 class Physics:
-    """Every world after a control step."""
+    """Every world after a control step, or at reset."""
 
     qpos: Tensor
     qvel: Tensor
@@ -36,6 +36,7 @@ class Physics:
     # is one substep older than qpos.
     sensordata: Tensor
     model: dict[tuple[str, int], Tensor]
+    at_reset: bool
 
 
 class Scene(ABC):

@@ -39,6 +39,7 @@ class Trainer:
         self.worlds = Worlds(rules, engine, f"train/{config.seed}")
         self._env = TorchRLEnv(self.worlds, algorithm.repeat, algorithm.actor.memory_size)
         algorithm.attach(self._env)
+        self.worlds.stagger()  # or every batch would show one phase of the episode
         self._validation = stack.enter_context(
             open_worlds(config, config.engine, VALIDATION, config.evaluation.validation_episodes)
         )

@@ -42,19 +42,21 @@ class LiftReferee(Referee):
         sampler.rng = self.env.rng
         for name in self.env.observation_names - set(_OBSERVED.values()):
             self.env.modify_observable(name, "enabled", False)
-        self._forces: list[float] = []
-        self.env.add_observable(_EverySubstep(self._sample_force))
+        self._force = np.zeros(3)
+        self._forces: list[list[float]] = []
+        self.env.add_observable(_EverySubstep(lambda: self._forces.append(self._force.tolist())))
 
     def reset(self) -> Measurements:
-        return self._measure(self.env.reset())
+        observation = self.env.reset()
+        # A live view: robosuite's own look-up, 25 times a step, would slow it by a tenth.
+        name = self.env.robots[0].gripper["right"].important_sensors["force_ee"]
+        self._force = self.env.sim.data.sensor(name).data
+        return self._measure(observation)
 
     def step(self, action: list[float]) -> Measurements:
         self._forces.clear()
         observation, *_ = self.env.step(np.array([*action[:3], 0, 0, 0, action[3]]))
         return self._measure(observation)
-
-    def _sample_force(self) -> None:
-        self._forces.append(float(np.linalg.norm(self.env.robots[0].ee_force["right"])))
 
     def _measure(self, observation: dict[str, Any]) -> Measurements:
         env, data, robot = self.env, self.env.sim.data, self.env.robots[0]
@@ -67,7 +69,7 @@ class LiftReferee(Referee):
             "eef_vel": data.get_site_xvelp(gripper.important_sites["grip_site"]),
             "joint_pos": data.qpos[robot._ref_joint_pos_indexes],
             "wrist_wrench": np.concatenate([robot.ee_force["right"], robot.ee_torque["right"]]),
-            "wrist_force": np.mean(self._forces),
+            "wrist_force": np.linalg.norm(self._forces, axis=1).mean(),
             "gripped": all(env.check_contact(finger, env.cube) for finger in fingers),
         }
 

@@ -12,8 +12,21 @@ def reach(state: State, sharpness: PositiveFloat) -> Tensor:
     return 1 - torch.tanh(sharpness * state.distance)
 
 
-def grasp(state: State) -> Tensor:
-    return state.gripped.float()
+def timely_grip(state: State, within: PositiveFloat) -> Tensor:
+    """1 for opening while far. With the cube `within` metres of the hand: 1, and 1 more for closing."""
+    closing = (state.action[:, 3] > 0).float()
+    return torch.where(state.distance < within, 1 + closing, 1 - closing)
+
+
+def haste(state: State, allowed: PositiveFloat, within: PositiveFloat) -> Tensor:
+    """Metres a second of descent above `allowed`, with the hand less than `within` metres above the cube."""
+    low = state.eef_pos[:, 2] - state.cube_pos[:, 2] < within
+    return low * (-state.eef_vel[:, 2] - allowed).clamp(min=0.0)
+
+
+def grasp(state: State, within: PositiveFloat) -> Tensor:
+    """Both fingers on the cube. Pressing them on its top leaves it further than `within` metres."""
+    return (state.gripped & (state.distance < within)).float()
 
 
 def lift_progress(state: State, target_height: PositiveFloat) -> Tensor:

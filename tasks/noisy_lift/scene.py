@@ -27,6 +27,7 @@ class LiftScene(Scene):
     def __init__(self, task: NoisyLift) -> None:
         super().__init__(task)
         spec = _build(timestep=1 / task.hz / _SUBSTEPS)
+        self._first_wrench = torch.tensor(panda.limp_wrench(spec), dtype=torch.float32)
         self._arm = Arm(spec.compile(), panda.ARM_JOINTS, panda.HAND_SITE)
         self._grasping = self._arm.reach((0, 0, _GRASP_HEIGHT), panda.HOME)
         servos = add_cartesian_servos(spec, self._arm, self._grasping, task.hz)
@@ -89,6 +90,7 @@ class LiftScene(Scene):
         hand_velocity = last[:, self.sensor("hand_velocity")]
         left, right = (last[:, self.sensor(finger)][:, 0] > 0 for finger in panda.FINGER_BODIES)
         cube_pose = physics.qpos[:, self._cube_qpos]
+        wrench = torch.cat([last[:, self.sensor(name)] for name in panda.WRENCH_SENSORS], dim=1)
         return State(
             cube_pos=cube_pose[:, :3],
             cube_quat=cube_pose[:, 3:],
@@ -97,9 +99,7 @@ class LiftScene(Scene):
             eef_pos=last[:, self.sensor("hand_position")] + self.model.opt.timestep * hand_velocity,
             eef_vel=hand_velocity,
             gripper_qpos=physics.qpos[:, self._fingers],
-            wrist_wrench=torch.cat(
-                [last[:, self.sensor("force_ee")], last[:, self.sensor("torque_ee")]], 1
-            ),
+            wrist_wrench=self._first_wrench.expand_as(wrench) if physics.at_reset else wrench,
             wrist_force=physics.sensordata[..., self.sensor("force_ee")].norm(dim=2).mean(dim=1),
             gripped=left & right,
         )
