@@ -2,17 +2,17 @@
 _target_: rlframe.algos.ppo.PPO
 name: ppo
 
-worlds: 256
+worlds: 512
 repeat: 1  # control steps for which a decision is held
-rollout_steps: 8  # decisions a world between updates; gradients reach this far back
+rollout_steps: 6  # decisions a world between updates; gradients reach this far back
 epochs: 2
 minibatches: 4
-learning_rate: 5.0e-3
+learning_rate: 7.0e-3
 final_learning_rate: 0.0  # reached linearly
 gamma: 0.99
 lmbda: 0.95
 clip: 0.2
-entropy_weight: 0.0
+entropy_weight: 0.005
 error_weight: 0.5  # of the auxiliary loss that estimates the reading's error; 0 switches it off
 reward_scale: 1.0
 initial_std: 0.5
@@ -71,3 +71,4 @@ optimiser:
   _target_: pytorch_optimizer.SOAP
   _partial_: true
   weight_decay: 0.0
+  precondition_frequency: 20

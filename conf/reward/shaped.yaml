@@ -26,10 +26,13 @@ overshoot:
   _target_: rlframe.tasks.noisy_lift.rewards.overshoot
   weight: -10.0
   height: 0.28  # m
+sideways:  # or the arm wanders to full stretch while it holds
+  _target_: rlframe.tasks.noisy_lift.rewards.sideways
+  weight: -4.0
 haste:
   _target_: rlframe.tasks.noisy_lift.rewards.haste
   weight: -10.0
-  allowed: 0.07  # m/s
+  allowed: 0.06  # m/s
   within: 0.05  # m
 excess_force:
   _target_: rlframe.tasks.noisy_lift.rewards.excess_force

@@ -20,7 +20,7 @@ task:
 training:
   task:
     force_stop: 0.8  # of force_limit; the margin covers the difference between the engines
-    cut_short_share: 0.9  # holding still teaches little
+    cut_short_share: 0.8  # holding still teaches little
     pregrasp_share: 0.0
   noise:
     actuator_gain:  # keeps the policy from relying on one engine's exact response

@@ -1,8 +1,8 @@
 # @package _global_
-steps: 400_000
+steps: 600_000
 algo:
   repeat: 2
-  gamma: 0.9
+  gamma: 0.92
   lmbda: 0.8
   action_exponent: 2.0
   reward_scale: 0.05

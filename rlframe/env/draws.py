@@ -51,7 +51,7 @@ class Draws:
 
     def __getitem__(self, purpose: str) -> Draws:
         """Independent draws for each purpose."""
-        return Draws(_mix(self.keys ^ key_of(purpose)))
+        return Draws(self.keys * _GAMMA + key_of(purpose))
 
     def unit(self, size: int) -> Tensor:
         """Uniform in (0, 1)."""

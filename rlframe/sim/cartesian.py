@@ -28,10 +28,10 @@ class Arm:
     def reach(self, position: ArrayLike, guess: ArrayLike) -> NDArray[np.float64]:
         """Joint angles near `guess` that put the site at `position`, its orientation unchanged."""
         angles = np.array(guess, dtype=float)
-        for _ in range(20):
+        for _ in range(6):
             jacobian = self.jacobian(angles)
             error = np.subtract(position, self._data.site(self.site).xpos)
-            angles += np.linalg.pinv(jacobian)[:, :3] @ (error / 2)
+            angles += np.linalg.pinv(jacobian)[:, :3] @ error
         return angles
 
     def jacobian(self, angles: ArrayLike) -> NDArray[np.float64]:
