@@ -82,7 +82,7 @@ class PPO(Algorithm):
         self._value = self.critic(in_features=self._view.size, out_features=1)
         error_size = example["reading_error"].shape[-1]
         self._error_normaliser = Normaliser(error_size)
-        self._error_head = nn.Linear(self._actor.head[0].in_features, error_size)
+        self._error_head = nn.Linear(self._actor.latent_size, error_size)
 
         sampler = ProbabilisticTensorDictModule(
             ["loc", "scale"],
@@ -111,7 +111,7 @@ class PPO(Algorithm):
 
     def batches(self) -> Iterator[TensorDictBase]:
         self._collector._carrier.update(self._env.observe())  # a checkpoint may have moved the env
-        return iter(self._collector)
+        yield from self._collector
 
     def update(self, batch: TensorDictBase, progress: float) -> dict[str, float]:
         learning_rate = (1 - progress) * self.learning_rate + progress * self.final_learning_rate
@@ -134,7 +134,7 @@ class PPO(Algorithm):
         return {f"algo/{name}": float(value) for name, value in metrics.items()}
 
     def parts(self) -> dict[str, Any]:
-        networks = [
+        networks: list[Any] = [
             self._gaussian,
             self._view,
             self._value,

@@ -3,6 +3,8 @@
 defaults:
   - _self_
   - engine: cpu
+  - logger: wandb
+  - cluster: auto
   - observation: null
   - noise: none
   - reward: null
@@ -12,6 +14,7 @@ defaults:
   - optional tuned: ${task}_${algo}
   - experiment: null
   - ablation: null
+  - override hydra/launcher: rlframe
 
 seed: 0
 steps: 1_000_000  # control steps of the simulator, repeats of an action included
@@ -29,13 +32,33 @@ evaluation:
   referee: null  # the engine that gives the reported figure, if not the training engine
   episodes: 100  # on the referee
   training_engine_episodes: 500
-  validate_every: 200_000  # steps
+  validate_every: 100_000  # steps
   validation_episodes: 64
+  objective: success  # or return: what a hyperparameter search maximises, on validation episodes
 
 checkpoints:
   every_seconds: 30
   keep: 2
 
+# Where a sweep runs. A site's profile, cluster/NAME.yaml, sets any of these. They are never saved
+# with a run.
+cluster:
+  launcher: slurm  # or local, or auto
+  wait: true  # false submits and exits
+  clusters: []  # several Slurm clusters, over which the jobs are dealt
+  partition: null
+  account: null
+  cpus: 4  # a job
+  gpus: 0
+  memory_gb: 6
+  minutes: 60  # a job that reaches the limit saves and requeues itself
+  warning_seconds: 45  # how long before the limit it is told
+  max_requeues: 20  # at the time limit
+  setup: []  # shell lines that run before the job
+  sbatch: {}  # any other sbatch option, as in {qos: high}
+
 hydra:
+  sweep:
+    dir: outputs/${now:%Y-%m-%d_%H-%M-%S}_sweep_${random_tag:}
   run:
     dir: outputs/${now:%Y-%m-%d_%H-%M-%S}_${task.name}_${algo.name}_${random_tag:}

@@ -1,13 +1,23 @@
 """`python -m rlframe`: picks the command, and turns a UserError into one message."""
 
+import os
+import shlex
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from rlframe.commands.arguments import parse
 from rlframe.errors import UserError, unknown
+from rlframe.training.stopping import Stopped
 
-_COMMANDS = ("evaluate", "list")  # besides training, which needs no name
+_COMMANDS = (
+    "evaluate",
+    "resume",
+    "status",
+    "robustness",
+    "report",
+    "list",
+)  # besides training, which needs no name
 _HELP = """\
 rlframe trains robot policies that work when their sensors are wrong.
 
@@ -20,10 +30,19 @@ Change anything with key=value:
   'noise=[y_uniform_0.05,jitter,delay]' several kinds at once
   algo=scripted                         the hand-written baseline
 
-Other commands:
-  python -m rlframe evaluate RUN [episodes=N] [engine=cpu] [noise=...] [out=FILE.json]
+Sweep, on Slurm where there is one, otherwise on this machine's cores:
+  python -m rlframe -m seed=0,1,2,3,4 [cluster=local|slurm|PROFILE] [cluster.wait=false]
+
+Other commands, each after python -m rlframe:
+  list                                  the tasks, algorithms, noises and other choices
+  evaluate RUN [episodes=N] [engine=cpu] [noise=...] [out=FILE.json]
                                         score a trained policy again
-  python -m rlframe list                show the tasks, algorithms, noises and other choices
+  status SWEEP                          each job's state and progress
+  resume RUN_OR_SWEEP [steps=N]         finish what was stopped, or train on
+  robustness RUN_OR_SWEEP... [sizes=0,0.05,0.1] [episodes=N] [engine=robosuite]
+                                        score over a range of noise sizes
+  report RUN_OR_SWEEP... [out=FILE.html] [wandb=true] [share=true]
+                                        curves, statistics and findings on one page
 
 Options:
   --cfg              print the whole config, every key that can be changed, and exit
@@ -36,6 +55,8 @@ Use a trained policy from Python:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # TorchRL imports mujoco, which would look for a GL library that a server may not have.
+    os.environ.setdefault("MUJOCO_GL", "disable")
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
         if arguments.help:
@@ -50,6 +71,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except UserError as error:
         print(f"Error: {error}", file=sys.stderr)
         return 2
+    except OSError as error:  # a full disk, a read-only folder
+        print(f"Error: {error}", file=sys.stderr)
+        return 1
+    except Stopped as stopped:
+        again = f"python -m rlframe resume {shlex.quote(str(stopped.resumable))}"
+        print(f"Saved and {stopped}. To carry on: {again}", file=sys.stderr)
+        return stopped.exit_code
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return 130

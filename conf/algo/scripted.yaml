@@ -1,4 +1,6 @@
+# @package _global_
 # The task's hand-written baseline. It trains nothing.
-_target_: rlframe.algos.scripted.Scripted
-name: scripted
-script: ???  # named by conf/tuned/<task>_scripted.yaml
+steps: 0
+algo:
+  _target_: rlframe.algos.scripted.Scripted
+  name: scripted

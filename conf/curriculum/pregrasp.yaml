@@ -1,4 +1,4 @@
-# Lift: half of the episodes start with the fingers around the cube, fading to none.
+# Lift: half of the episodes start with the open hand around or just above the cube, fading to none.
 pregrasp:
   key: task.pregrasp_share
   start: 0.5

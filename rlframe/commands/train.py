@@ -1,33 +1,65 @@
-"""`python -m rlframe [overrides]`"""
+"""`python -m rlframe [overrides] [-m]`"""
 
 from dataclasses import asdict
 from pathlib import Path
 
 import yaml
+from hydra.types import RunMode
 
 from rlframe.commands.arguments import Arguments
 from rlframe.config.build import check
-from rlframe.config.compose import compose, hydra_session, typed
+from rlframe.config.compose import compose, hydra_session, repeatable_arguments, typed
+from rlframe.errors import UserError
+from rlframe.training.code import Code
 from rlframe.training.run_folder import RunFolder
+from rlframe.training.stopping import Stopped, StopRequest
 
 
 def main(arguments: Arguments) -> None:
     # Hydra's grammar would refuse a folder name with an accent or a bracket.
-    chosen = arguments.take("hydra.run.dir")
+    run_dir, sweep_dir = arguments.take("hydra.run.dir"), arguments.take("hydra.sweep.dir")
     with hydra_session(arguments.config_dirs) as session:
-        composed = compose(session, arguments.words)
+        composed = compose(session, arguments.words, multirun=arguments.multirun)
+        if arguments.show_config:
+            print(yaml.safe_dump(asdict(typed(composed)), sort_keys=False), end="")
+            return
+        if (
+            arguments.multirun
+            or composed.hydra.mode == RunMode.MULTIRUN
+            or composed.cluster.launcher == "slurm"
+        ):
+            from rlframe.sweep.launch import Sweep
+
+            if run_dir:
+                raise UserError(
+                    "A sweep's folder is chosen with hydra.sweep.dir, not hydra.run.dir."
+                )
+            if sweep_dir:
+                composed.hydra.sweep.dir = sweep_dir
+            Sweep(session, composed, arguments.config_dirs).run()
+            return
+        if sweep_dir:
+            raise UserError(
+                "hydra.sweep.dir needs -m. One run's folder is chosen with hydra.run.dir."
+            )
         config = typed(composed)
-        if chosen:
-            composed.hydra.run.dir = chosen
+        if run_dir:
+            composed.hydra.run.dir = run_dir
         folder = RunFolder(Path(composed.hydra.run.dir).expanduser())
-    if arguments.show_config:
-        print(yaml.safe_dump(asdict(config), sort_keys=False), end="")
-        return
     folder.refuse_if_taken()
     check(config)
-    folder.create(config, arguments.words)
+    folder.create(
+        config, repeatable_arguments(arguments.words, arguments.config_dirs), Code([config])
+    )
     print(f"Run folder: {folder.path}", flush=True)
+    run_here(folder)
 
-    from rlframe.training.run import run
 
-    run(folder)
+def run_here(folder: RunFolder) -> None:
+    with StopRequest() as stop:
+        from rlframe.training.run import run
+
+        try:
+            run(folder, stop)
+        except Stopped as stopped:
+            raise Stopped(stopped.cause, folder.path) from None

@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from hydra.errors import HydraException
 from hydra.utils import instantiate
 from omegaconf import OmegaConf
 
@@ -14,6 +15,7 @@ from rlframe.config.schema import Config, Node, axis_indices, enabled
 from rlframe.config.validation import check_arguments, find_target, validate
 from rlframe.env.noise import NoiseTerm
 from rlframe.errors import UserError, unknown
+from rlframe.loggers.logger import Logger
 
 # Modules that import torch are imported where they are needed: most mistakes are found before.
 if TYPE_CHECKING:
@@ -36,6 +38,7 @@ def check(config: Config) -> None:
     if config.evaluation.referee:
         engine_factory(config.evaluation.referee, "evaluation.referee")
     build_algorithm(config, rules)
+    build_logger(config)
 
 
 def while_training(config: Config) -> Config:
@@ -81,14 +84,19 @@ def build_algorithm(config: Config, rules: Rules) -> Algorithm:
     from rlframe.training.algorithm import Algorithm
 
     factory = _factory(config.algo, "algo", Algorithm)
-    parts = instantiate(factory.keywords, _convert_="all")
-    algorithm: Algorithm = factory.func(**parts)
     try:
+        algorithm: Algorithm = factory.func(**instantiate(factory.keywords, _convert_="all"))
         algorithm.actor = algorithm.build_actor(rules, enabled(config.observation.features))
-    except (TypeError, ValueError, RuntimeError) as error:
-        raise UserError(f"The policy of algo={algorithm.name} cannot be built: {error}") from error
+    except (HydraException, TypeError, ValueError, RuntimeError) as error:
+        reason = " ".join(str(error).split())
+        raise UserError(f"algo={config.algo['name']} cannot be built: {reason}") from error
     describe(algorithm.actor)  # refuses now what could not be saved after training
     return algorithm
+
+
+def build_logger(config: Config) -> Logger:
+    logger: Logger = _factory(config.logger, "logger", Logger)()
+    return logger
 
 
 def _factory(node: Node, key: str, base: type, supplied: tuple[str, ...] = ()) -> partial[Any]:

@@ -1,5 +1,6 @@
 """From command-line overrides to a typed config, through Hydra."""
 
+import os
 import re
 import secrets
 from collections.abc import Iterator, Sequence
@@ -8,7 +9,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import hydra
 import hydra.version
 import yaml
 from hydra._internal.hydra import Hydra
@@ -18,6 +18,7 @@ from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.plugins import Plugins
 from hydra.errors import HydraException
+from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
@@ -27,7 +28,15 @@ from rlframe.config.schema import Config
 from rlframe.config.validation import validate
 from rlframe.errors import UserError
 
-OmegaConf.register_new_resolver("random_tag", lambda: secrets.token_hex(2), replace=True)
+_NOT_THE_EXPERIMENT = ("hydra", "cluster")
+
+OmegaConf.register_new_resolver("random_tag", lambda: secrets.token_hex(3), replace=True)
+
+
+def with_personal_folder(config_dirs: Sequence[Path]) -> list[Path]:
+    """The user's config folders: those given, then ~/.config/rlframe if it exists."""
+    personal = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "rlframe")
+    return [*config_dirs, personal] if personal.is_dir() else list(config_dirs)
 
 
 @contextmanager
@@ -37,7 +46,7 @@ def hydra_session(config_dirs: Sequence[Path] = ()) -> Iterator[Hydra]:
         Plugins.instance().register(source)  # Hydra's own scan misses editable installs
     search_path = create_config_search_path("pkg://rlframe.conf")
     last = SearchPathQuery(provider="schema")
-    for folder in config_dirs:
+    for folder in with_personal_folder(config_dirs):
         if not folder.is_dir():
             raise UserError(f"The config folder {folder} does not exist.")
         search_path.prepend("user", f"{UserFolder.scheme()}://{folder.resolve()}", anchor=last)
@@ -64,23 +73,38 @@ def explained(session: Hydra, overrides: Sequence[str], primary: str = "config")
         raise explain(error, session, overrides, primary) from error
 
 
-def compose(session: Hydra, overrides: Sequence[str], primary: str = "config") -> DictConfig:
+def compose(
+    session: Hydra, overrides: Sequence[str], primary: str = "config", multirun: bool = False
+) -> DictConfig:
     """The whole config, Hydra's own section included."""
+    mode = RunMode.MULTIRUN if multirun else RunMode.RUN
     with explained(session, overrides, primary):
-        return hydra.compose(primary, list(overrides), return_hydra_config=True)
+        return session.compose_config(primary, list(overrides), mode)
+
+
+def resolved(composed: DictConfig, sections: list[str]) -> Any:
+    try:
+        chosen = OmegaConf.masked_copy(composed, sections)
+        return OmegaConf.to_container(chosen, resolve=True, throw_on_missing=True)
+    except OmegaConfBaseException as error:
+        raise UserError(f"{error.full_key}: {str(error).splitlines()[0]}") from error
 
 
 def typed(composed: DictConfig) -> Config:
-    try:
-        values: Any = OmegaConf.to_container(
-            OmegaConf.masked_copy(composed, [str(key) for key in composed if key != "hydra"]),
-            resolve=True,
-            throw_on_missing=True,
-        )
-    except OmegaConfBaseException as error:
-        raise UserError(f"{error.full_key}: {str(error).splitlines()[0]}") from error
-    config: Config = validate(values, Config, "")
+    sections = [str(key) for key in composed if key not in _NOT_THE_EXPERIMENT]
+    config: Config = validate(resolved(composed, sections), Config, "")
     return config
+
+
+def repeatable_arguments(overrides: Sequence[str], config_dirs: Sequence[Path]) -> list[str]:
+    """What to type to repeat a run: not where it ran, which is also where keys would be."""
+    folders = [f"--config-dir={folder}" for folder in config_dirs]
+    return folders + [word for word in overrides if section_of(word) not in _NOT_THE_EXPERIMENT]
+
+
+def section_of(override: str) -> str:
+    """The top-level key that an override touches."""
+    return re.split("[=./@]", override.lstrip("+~"))[0]
 
 
 def recompose(session: Hydra, saved: Config, overrides: Sequence[str]) -> Config:

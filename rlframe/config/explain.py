@@ -33,6 +33,8 @@ def explain(error: Exception, session: Hydra, overrides: Sequence[str], primary:
 
 
 def _unknown_option(group: str, name: str, options: Sequence[str]) -> UserError:
+    if (group, name) == ("hydra/sweeper", "optuna"):
+        return UserError("A search needs the Optuna sweeper. Run: pip install hydra-optuna-sweeper")
     if group != "noise":
         return unknown(group, name, options)
     if re.search(r"_-[\d.]", name):

@@ -87,6 +87,7 @@ class Evaluation:
     training_engine_episodes: Episodes
     validation_episodes: Episodes
     validate_every: PositiveInt  # steps
+    objective: Literal["success", "return"]  # on validation episodes, for a hyperparameter search
     referee: Node | None = None  # an engine; without one, the training engine gives the figure
 
 
@@ -105,6 +106,7 @@ class Config:
     task: Node
     algo: Node
     engine: Node
+    logger: Node
     observation: Observation
     noise: dict[str, Node | None]
     reward: dict[str, Node | None]

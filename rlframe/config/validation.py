@@ -4,6 +4,7 @@ import inspect
 import pkgutil
 import sys
 from collections.abc import Callable, Collection
+from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -17,11 +18,7 @@ _HYDRA_KEYS = ("_target_", "_partial_")
 def validate(value: Any, annotation: Any, key: str) -> Any:
     """`value` as the annotated type. `key` says where it stands in the config."""
     try:
-        # Inside a tuple, because pydantic takes a config only for types that have none of their own.
-        adapter = TypeAdapter(
-            tuple[annotation], config={"allow_inf_nan": False, "arbitrary_types_allowed": True}
-        )
-        return adapter.validate_python((value,))[0]
+        return _adapter(annotation).validate_python((value,))[0]
     except ValidationError as error:
         problem = error.errors()[0]
         where = ".".join(filter(None, [key, *map(str, problem["loc"][1:])])) or "the config"
@@ -30,7 +27,16 @@ def validate(value: Any, annotation: Any, key: str) -> Any:
         if problem["type"] == "missing":
             raise UserError(f"{where} is missing.") from None
         reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it must")
-        raise UserError(f"{where}={problem['input']} is not valid: {reason}.") from None
+        shown = "" if where.startswith("cluster.setup") else f"={problem['input']}"  # may hold keys
+        raise UserError(f"{where}{shown} is not valid: {reason}.") from None
+
+
+@cache
+def _adapter(annotation: Any) -> TypeAdapter[Any]:
+    # Inside a tuple, because pydantic takes a config only for types that have none of their own.
+    return TypeAdapter(
+        tuple[annotation], config={"allow_inf_nan": False, "arbitrary_types_allowed": True}
+    )
 
 
 def find_target(node: Node, key: str) -> Callable[..., Any]:

@@ -23,7 +23,7 @@ def corrupt(
     """
     signals, remembered = State(signals), State()
     for name, term in terms.items():
-        if term.reading not in signals:
+        if term.reading is None or term.reading not in signals:
             continue
         signal, own_draws = signals[term.reading], draws[name]
         axes = torch.tensor(axis_indices(term.axes, signal.shape[1]), device=signal.device)

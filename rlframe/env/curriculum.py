@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, get_type_hints
 
 from torch import Tensor
 
 from rlframe.config.schema import Ramp
+from rlframe.config.validation import validate
 from rlframe.env.worlds import Rules
 from rlframe.errors import unknown
 
@@ -27,6 +28,8 @@ class Curriculum:
         for name, ramp in ramps.items():
             if not self._moved[name] and "*" not in ramp.key:
                 raise unknown(f"curriculum.{name}.key", ramp.key, movable)
+            for owner, field, _ in self._moved[name]:
+                _check_start(owner, field, ramp.start, f"curriculum.{name}.start")
         self._apply()
 
     def advance(self, progress: float, successes: Tensor) -> dict[str, float]:
@@ -35,7 +38,7 @@ class Curriculum:
             self._success = float(successes.float().mean())
         for name, ramp in self._ramps.items():
             if ramp.signal == "steps" or self._success >= ramp.threshold:
-                gained = (progress - self._progress) / ramp.span
+                gained = max(0.0, progress - self._progress) / ramp.span  # training on sets it back
                 self._levels[name] = min(1.0, self._levels[name] + gained)
         self._progress = progress
         self._apply()
@@ -57,6 +60,11 @@ class Curriculum:
             level = self._levels[name]
             for owner, field, end in self._moved[name]:
                 setattr(owner, field, (1 - level) * ramp.start + level * end)
+
+
+def _check_start(owner: object, field: str, start: float, key: str) -> None:
+    """It must be a value that the config itself could have set."""
+    validate(start, get_type_hints(type(owner), include_extras=True).get(field, float), key)
 
 
 def _movable_values(rules: Rules) -> Iterator[tuple[str, object, str, float]]:

@@ -26,7 +26,7 @@ def key_of(name: str) -> int:
 
 def _shift(bits: Tensor, by: int) -> Tensor:
     """Logical right shift; torch's own copies the sign bit."""
-    return (bits >> by) & (2 ** (64 - by) - 1)
+    return (bits >> by) & ((1 << (64 - by)) - 1)
 
 
 def _mix(bits: Tensor) -> Tensor:

@@ -20,6 +20,7 @@ class Task(ABC):
     located: ClassVar[str]  # the reading that noise acts on unless it names another
     scene: ClassVar[str]  # import path of its Scene, for the batched engines
     referee: ClassVar[str | None] = None  # import path of its Referee, for engine=robosuite
+    script: ClassVar[str | None] = None  # import path of its Script, the hand-written baseline
 
     name: str
     seconds: PositiveFloat  # the time limit

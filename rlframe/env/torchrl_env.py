@@ -71,6 +71,8 @@ class TorchRLEnv(EnvBase):
     def load_state_dict(self, saved: Mapping[str, Any], *args: Any, **kwargs: Any) -> None:
         self.worlds.load_state_dict(saved["worlds"])
         self._memory, self._is_init = saved["memory"], saved["is_init"]
+        if not saved["worlds"]["engine"]:
+            self._reset(None)
 
     def _step(self, tensordict: TensorDictBase) -> TensorDictBase:
         outcome = self.worlds.step(tensordict["action"], self.repeat)

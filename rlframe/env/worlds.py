@@ -125,7 +125,8 @@ class Worlds:
 
     def load_state_dict(self, saved: Mapping[str, Any]) -> None:
         self.steps = saved["steps"]
-        self.engine.load_state_dict(saved["engine"])
+        if saved["engine"]:
+            self.engine.load_state_dict(saved["engine"])
         for name in self._PARTS:
             setattr(self, name, State(saved[name]))
 

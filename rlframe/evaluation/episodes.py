@@ -25,15 +25,26 @@ _MAX_WORLDS = 250
 Table = dict[str, Tensor]  # one row an episode; see Worlds.episodes
 
 
-def score(config: Config, actor: Actor, engine: Node, episodes: int) -> Table:
-    """The first `episodes` test episodes, with progress shown."""
+def score(
+    config: Config,
+    actor: Actor,
+    engine: Node,
+    episodes: int,
+    may_stop: Callable[[], None] = lambda: None,
+) -> Table:
+    """The first `episodes` test episodes, with progress shown. `may_stop` can end it by raising."""
     if missing := set(actor.interface.readings) - set(config.observation.readings):
         raise UserError(f"The policy needs {', '.join(sorted(missing))} in observation.readings.")
     with (
         open_worlds(config, engine, TEST, episodes) as worlds,
         Progress(f"Testing on {engine['name']}", episodes, "episodes") as progress,
     ):
-        return play(worlds, actor, episodes, progress.show)
+
+        def on_progress(done: int, success: float) -> None:
+            may_stop()
+            progress.show(done, success)
+
+        return play(worlds, actor, episodes, on_progress)
 
 
 @contextmanager
@@ -76,7 +87,7 @@ def play(
 def write_episodes(tables: Mapping[str, Table], path: Path) -> None:
     """One CSV row an episode, from each engine's table."""
     text = io.StringIO()
-    writer = csv.writer(text)
+    writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["engine", *next(iter(tables.values()))])
     for engine, table in tables.items():
         rows = zip(*(column.tolist() for column in table.values()), strict=True)

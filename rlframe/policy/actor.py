@@ -1,13 +1,15 @@
 """The controller that a run produces, as a pure function over a batch."""
 
+import pkgutil
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
 from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
+from rlframe.env.task import Task
 from rlframe.errors import UserError
 
 
@@ -40,9 +42,12 @@ class Script(Actor):
 
     needs: ClassVar[tuple[str, ...]]
 
-    def __init__(self, interface: Interface) -> None:
-        if missing := [name for name in self.needs if name not in interface.readings]:
-            raise UserError(f"The script needs {', '.join(missing)} in observation.readings.")
-        readings = {name: interface.readings[name] for name in self.needs}
-        super().__init__(Interface(readings, interface.action_size, interface.hz, interface.repeat))
-        self.hz = interface.hz / interface.repeat
+
+def script_for(task: Task, readings: Sequence[str]) -> Script:
+    if task.script is None:
+        raise UserError(f"task={task.name} has no scripted baseline. Choose another algo.")
+    script: type[Script] = pkgutil.resolve_name(task.script)
+    if missing := [name for name in script.needs if name not in readings]:
+        raise UserError(f"The script needs {', '.join(missing)} in observation.readings.")
+    sizes = {name: task.sensors[name] for name in script.needs}
+    return script(Interface(sizes, task.action_size, task.hz))

@@ -19,7 +19,7 @@ from rlframe.files import write_atomically
 from rlframe.policy.actor import Actor, Interface, Script
 from rlframe.policy.features import Features
 from rlframe.policy.network import NetworkActor
-from rlframe.training.run_folder import POLICY_FILE
+from rlframe.training.run_folder import RunFolder
 
 FORMAT = 1
 # The layers of torch.nn that a file may name, and the arguments that describe each.
@@ -41,7 +41,7 @@ def save_actor(actor: Actor, path: Path) -> None:
 
 def load_actor(path: Path) -> Actor:
     """Takes a policy file, or the run folder that holds it."""
-    file = path / POLICY_FILE if path.is_dir() else path
+    file = RunFolder(path).policy if path.is_dir() else path
     if not file.is_file():
         reason = (
             "holds no policy; its run may not have finished" if path.is_dir() else "does not exist"

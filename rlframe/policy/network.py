@@ -32,6 +32,11 @@ class NetworkActor(Actor):
         ]
         self.memory_size = sum(self._memory_sizes)
 
+    @property
+    def latent_size(self) -> int:
+        hidden = torch.zeros(self._memory_sizes[1])
+        return self.think(torch.zeros(self.features.size), hidden)[0].numel()
+
     def forward(self, readings: Mapping[str, Tensor], memory: Tensor) -> tuple[Tensor, Tensor]:
         features, feature_memory, hidden = self.perceive(readings, memory)
         latent, hidden = self.think(self.normaliser(features), hidden)

@@ -82,10 +82,10 @@ class CpuEngine(Engine):
         return self._measure(sensordata, at_reset=False), torch.from_numpy(~(on_time & sane))
 
     def state_dict(self) -> dict[str, Any]:
-        return {"state": self._state.copy(), "model": dict(self._changes)}
+        return {"state": torch.tensor(self._state), "model": dict(self._changes)}
 
     def load_state_dict(self, saved: Mapping[str, Any]) -> None:
-        self._state, self._changes = saved["state"].copy(), dict(saved["model"])
+        self._state, self._changes = saved["state"].clone().numpy(), dict(saved["model"])
         self._change_models(np.arange(self.worlds))
 
     def close(self) -> None:

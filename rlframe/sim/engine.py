@@ -25,10 +25,11 @@ class Engine(ABC):
         """One control step. Returns the measurements, and which worlds blew up."""
 
     def state_dict(self) -> dict[str, Any]:
+        """Empty if the engine cannot save its worlds; a resumed run then starts new episodes."""
         return {}
 
     def load_state_dict(self, saved: Mapping[str, Any]) -> None:
-        raise NotImplementedError(f"{type(self).__name__} cannot restore its worlds.")
+        raise NotImplementedError
 
     def close(self) -> None:  # noqa: B027
         """Releases threads and processes."""

@@ -12,6 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from rlframe.processes import leave_signals_to_parent
+
 Measurements = dict[str, Any]
 
 
@@ -32,6 +34,7 @@ class Referee(ABC):
 
 def import_robosuite() -> Any:
     """Imports robosuite quietly, on a machine that may have no GL library."""
+    os.environ["MUJOCO_GL"] = "disable"
     import mujoco  # noqa: F401  (first, or robosuite would make it load EGL)
 
     logging.getLogger("robosuite_logs").disabled = True
@@ -43,8 +46,9 @@ def import_robosuite() -> Any:
 
 
 def serve() -> None:
+    leave_signals_to_parent()
     # Replies get the real stdout; whatever a library prints goes to stderr.
-    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     import_robosuite()
     import mujoco
@@ -53,7 +57,7 @@ def serve() -> None:
     gc.freeze()  # keeps the collection after every reset short
     path, settings = pickle.load(requests)
     referee: Referee = pkgutil.resolve_name(path)(SimpleNamespace(**settings))
-    while requests.peek(1):  # type: ignore[attr-defined]
+    while requests.peek(1):
         method, argument = pickle.load(requests)
         if method == "reset":
             # In place: the env's samplers hold this same generator.

@@ -1,9 +1,7 @@
 """The `robosuite` engine: unmodified robosuite, one world a worker process. Slow, and the referee."""
 
-import os
 import pickle
 import subprocess
-import sys
 import time
 from dataclasses import asdict
 from typing import Any
@@ -18,6 +16,7 @@ from rlframe.env.draws import Draws
 from rlframe.env.state import State
 from rlframe.env.task import Task
 from rlframe.errors import UserError
+from rlframe.processes import python_command, python_environment
 from rlframe.sim.engine import Engine
 
 
@@ -59,12 +58,11 @@ class _Worker:
     """A plain subprocess: multiprocessing would import the user's script, and torch, into each."""
 
     def __init__(self, referee: str, task_settings: dict[str, Any]) -> None:
-        one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
         self._process = subprocess.Popen(
-            [sys.executable, "-m", "rlframe.sim.referee"],
+            python_command("rlframe.sim.referee"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | one_thread | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=python_environment(),
             start_new_session=True,  # Ctrl-C is the parent's to handle; the worker ends with its pipe
         )
         self.send((referee, task_settings))

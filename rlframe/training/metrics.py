@@ -1,11 +1,19 @@
 """metrics.csv: one row an update."""
 
+from __future__ import annotations
+
 import csv
+import io
 import math
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from torch import Tensor
+from rlframe.errors import UserError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+    from torch import Tensor
 
 Row = dict[str, float]
 
@@ -29,7 +37,7 @@ class MetricsFile:
 
     def write(self, row: Row) -> None:
         with self._path.open("a", newline="", encoding="utf-8") as file:
-            writer = csv.writer(file)
+            writer = csv.writer(file, lineterminator="\n")
             if file.tell() == 0:
                 writer.writerow(row)
             writer.writerow(map(cell, row.values()))
@@ -41,6 +49,29 @@ class MetricsFile:
         """Drops the rows written after the checkpoint: they will be written again."""
         with self._path.open("r+b") as file:
             file.truncate(min(saved["bytes"], self._path.stat().st_size))
+
+
+def read_rows(path: Path, first: int) -> list[dict[str, str]]:
+    """The rows from index `first` on, which may be negative."""
+    lines = _whole_lines(path).splitlines()
+    return list(csv.DictReader(lines[:1] + lines[1:][first:]))
+
+
+def read_table(path: Path) -> DataFrame:
+    """metrics.csv or episodes.csv; empty if it has no rows yet."""
+    import pandas
+
+    try:
+        text = _whole_lines(path)
+        return pandas.read_csv(io.StringIO(text)) if text else pandas.DataFrame()
+    except ValueError as error:
+        raise UserError(f"{path} is damaged: {error}") from None
+
+
+def _whole_lines(path: Path) -> str:
+    """Without a last line that is still being written."""
+    text = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+    return text[: text.rfind("\n") + 1]
 
 
 def cell(value: float) -> str:

@@ -22,7 +22,7 @@ def descend(
             f"{name} is {loss.item()}" for name, loss in losses.items() if not loss.isfinite()
         ]
         raise Diverged(", ".join(causes) or "the total loss overflowed")
-    total.backward()  # type: ignore[no-untyped-call]
+    total.backward()
     for parameters in networks:
         if not nn.utils.clip_grad_norm_(parameters, max_grad_norm, foreach=True).isfinite():
             raise Diverged("the gradient is not finite")

@@ -11,7 +11,10 @@ _SECONDS_BETWEEN_LINES = 10.0
 
 
 class Progress:
-    def __init__(self, label: str, total: int, unit: str, done: int = 0) -> None:
+    def __init__(
+        self, label: str, total: int, unit: str, done: int = 0, periodic_lines: bool = True
+    ) -> None:
+        self._periodic_lines = periodic_lines
         self._plain = not sys.stdout.isatty()
         self._label, self._total, self._unit, self._initial = label, total, unit, done
         self._started = self._printed = time.monotonic()
@@ -31,14 +34,16 @@ class Progress:
             leave=False,
         )
 
-    def show(self, done: int, success: float) -> None:
+    def show(self, done: int, success: float = math.nan) -> None:
         done, now = min(done, self._total), time.monotonic()
         if not math.isnan(success):
             self._success = f"success {success:.0%}"
         if not self._plain:
             self._bar.set_postfix_str(self._success, refresh=False)
             self._bar.update(done - self._bar.n)
-        elif done == self._total or now - self._printed >= _SECONDS_BETWEEN_LINES:
+        elif self._periodic_lines and (
+            done == self._total or now - self._printed >= _SECONDS_BETWEEN_LINES
+        ):
             self._printed = now
             rate = max(done - self._initial, 1) / (now - self._started)
             parts = [
@@ -48,6 +53,11 @@ class Progress:
                 f"{tqdm.format_interval((self._total - done) / rate)} left",
             ]
             print(", ".join(filter(None, parts)), flush=True)
+
+    def say(self, line: str) -> None:
+        """Prints above the bar."""
+        tqdm.write(line, file=sys.stdout)
+        sys.stdout.flush()
 
     def __enter__(self) -> Self:
         return self

@@ -1,80 +1,95 @@
 """A whole run: train, save the policy, score it, and record how it went."""
 
-from contextlib import ExitStack
+import traceback
+from contextlib import ExitStack, suppress
 from typing import Any
 
+from rlframe.config.build import build_logger
 from rlframe.config.schema import Config
 from rlframe.evaluation.episodes import score, write_episodes
+from rlframe.evaluation.findings import findings
 from rlframe.evaluation.summary import describe, summarise
+from rlframe.loggers.logger import Logger
 from rlframe.policy.file import load_actor, save_actor
-from rlframe.training.run_folder import RunFolder
 from rlframe.threads import one_torch_thread
+from rlframe.training.metrics import read_rows, read_table
+from rlframe.training.run_folder import RunFolder
+from rlframe.training.stopping import Stopped, StopRequest
 from rlframe.training.trainer import Trainer
 
 
-def run(folder: RunFolder) -> dict[str, Any]:
-    """Carries out the run that a folder describes. Returns what it wrote to result.json."""
-    config = folder.config()
-    result: dict[str, Any] = {
-        "task": config.task["name"],
-        "algo": config.algo["name"],
-        "seed": config.seed,
-        "status": "running",
-        "env_steps": 0,
-        "train_seconds": 0.0,
-        "evaluation": None,
-    }
-    folder.write_result(result)
-    try:
-        with one_torch_thread():
-            _train(config, folder, result)
-            _evaluate(config, folder, result)
-        result["status"] = "finished"
-    except KeyboardInterrupt:
-        result["status"] = "interrupted"
-        raise
-    except Exception as error:
-        result |= {"status": "failed", "error": str(error)}
-        raise
-    finally:
-        folder.write_result(result)
-    _print_summary(folder, result)
+def run(folder: RunFolder, stop: StopRequest) -> dict[str, Any]:
+    """Starts or carries on the run that a folder describes. Returns its result.json."""
+    with folder.locked(), one_torch_thread(), ExitStack() as logging:
+        if (result := folder.result())["status"] == "finished":
+            return result
+        config, details = folder.config(), dict[str, Any]()
+        try:
+            folder.mark("running")
+            folder.traceback.unlink(missing_ok=True)
+            logger = build_logger(config)
+            logging.callback(logger.finish)  # last, when result.json is final
+            _train(config, folder, logger, stop, details)
+            details |= _evaluate(config, folder, stop)
+        except (Stopped, KeyboardInterrupt) as interruption:
+            folder.mark("interrupted", **details, error=str(interruption) or "stopped by Ctrl-C")
+            raise
+        except Exception as error:
+            with suppress(OSError):  # on a full disk, the first error is the one to show
+                folder.mark("failed", **details, error=str(error) or type(error).__name__)
+                folder.traceback.write_text(traceback.format_exc(), encoding="utf-8")
+            raise
+        result = folder.mark("finished", **details)
+        _print_summary(folder, result)
     return result
 
 
-def _train(config: Config, folder: RunFolder, result: dict[str, Any]) -> None:
-    with ExitStack() as stack:
-        trainer = Trainer(config, folder, stack)
+def _train(
+    config: Config, folder: RunFolder, logger: Logger, stop: StopRequest, details: dict[str, Any]
+) -> None:
+    with ExitStack() as engines:
+        trainer = Trainer(config, folder, engines)
+        if trainer.worlds.steps:
+            print(f"Carrying on from step {trainer.worlds.steps:,}.", flush=True)
+        logger.start(folder, trainer.worlds.steps)
         try:
-            trainer.train()
+            trainer.train(logger, stop)
         finally:
-            result |= {"env_steps": trainer.worlds.steps, **trainer.totals}
+            details |= {"env_steps": trainer.worlds.steps, **trainer.totals}
         save_actor(trainer.algorithm.actor, folder.policy)
+    for last in read_rows(folder.metrics, -1):
+        details["validation"] = {
+            name: float(last[f"validation/{name}"] or 0) for name in ("success", "return")
+        }
 
 
-def _evaluate(config: Config, folder: RunFolder, result: dict[str, Any]) -> None:
+def _evaluate(config: Config, folder: RunFolder, stop: StopRequest) -> dict[str, Any]:
     actor = load_actor(folder.policy)  # what is scored is the file that users will load
     settings = config.evaluation
     trials = {config.engine["name"]: (config.engine, settings.training_engine_episodes)}
     if settings.referee:
         trials[settings.referee["name"]] = (settings.referee, settings.episodes)
     tables = {
-        name: score(config, actor, engine, episodes) for name, (engine, episodes) in trials.items()
+        name: score(config, actor, engine, episodes, stop.raise_if_requested)
+        for name, (engine, episodes) in trials.items()
     }
     write_episodes(tables, folder.episodes)
-    result["evaluations"] = {name: summarise(table, name) for name, table in tables.items()}
-    result["evaluation"] = result["evaluations"][list(trials)[-1]]
+    summaries = {name: summarise(table, name) for name, table in tables.items()}
+    return {"evaluation": list(summaries.values())[-1], "evaluations": summaries}
 
 
 def _print_summary(folder: RunFolder, result: dict[str, Any]) -> None:
+    print()
     if result["env_steps"]:
         steps, seconds = result["env_steps"], result["train_seconds"]
         print(
-            f"\nTrained for {steps:,} steps in {seconds:.0f} s: {steps / seconds:,.0f} steps/s, "
+            f"Trained for {steps:,} steps in {seconds:.0f} s: {steps / seconds:,.0f} steps/s, "
             f"{result['physics_seconds'] / seconds:.0%} of the time in physics."
         )
     if result["blow_ups"]:
         print(f"{result['blow_ups']:,} training episodes were ended because their world blew up.")
     for summary in result["evaluations"].values():
         print(describe(summary))
-    print(f"Policy, metrics and result.json: {folder.path}")
+    for finding in findings(result, read_table(folder.metrics), read_table(folder.episodes)):
+        print(finding)
+    print(f"Policy, metrics and result.json: {folder.path}", flush=True)

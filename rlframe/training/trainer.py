@@ -3,10 +3,10 @@
 import logging
 import time
 from contextlib import ExitStack
-from typing import Any
 
 import torch
-from torchrl.checkpoint import Checkpoint, CheckpointRotation, GlobalRNGState
+from tensordict import TensorDictBase
+from torchrl.checkpoint import GlobalRNGState
 
 from rlframe.config.build import build_algorithm, build_rules, engine_factory, while_training
 from rlframe.config.schema import Config, enabled
@@ -15,10 +15,14 @@ from rlframe.env.draws import key_of
 from rlframe.env.torchrl_env import TorchRLEnv
 from rlframe.env.worlds import Worlds
 from rlframe.evaluation.episodes import VALIDATION, open_worlds, play
+from rlframe.evaluation.findings import NO_SUCCESS_STEPS, no_success
+from rlframe.loggers.logger import Logger
+from rlframe.training.checkpoints import Checkpoints
 from rlframe.training.metrics import MetricsFile, Row, episode_means
 from rlframe.training.optimisation import Diverged
 from rlframe.training.progress import Progress
-from rlframe.training.run_folder import FORMAT, RunFolder
+from rlframe.training.run_folder import RunFolder
+from rlframe.training.stopping import StopRequest
 
 logging.getLogger("torchrl").setLevel(logging.WARNING)
 
@@ -28,7 +32,12 @@ class Trainer:
 
     def __init__(self, config: Config, folder: RunFolder, stack: ExitStack) -> None:
         self._config = config
-        self.totals = {"train_seconds": 0.0, "physics_seconds": 0.0, "blow_ups": 0}
+        self.totals = {
+            "train_seconds": 0.0,
+            "physics_seconds": 0.0,
+            "train_successes": 0,
+            "blow_ups": 0,
+        }
         torch.manual_seed(key_of(f"learner/{config.seed}"))
         rules = build_rules(while_training(config))
         self.algorithm = algorithm = build_algorithm(config, rules)
@@ -44,55 +53,37 @@ class Trainer:
             open_worlds(config, config.engine, VALIDATION, config.evaluation.validation_episodes)
         )
         self._metrics = MetricsFile(folder.metrics)
-        self._checkpoints = CheckpointRotation(
-            folder.checkpoints, keep_last=config.checkpoints.keep
-        )
-        self._checkpoint = Checkpoint(
-            format="archive",
-            totals=self.totals,
-            env=self._env,
-            curriculum=self._curriculum,
-            metrics=self._metrics,
-            random=GlobalRNGState(),
-            **algorithm.parts(),
-        )
-        if self._checkpoints.latest():
-            self._checkpoints.load_latest(self._checkpoint)
-        else:
-            self.save()
+        parts = {"totals": self.totals, "env": self._env, "curriculum": self._curriculum}
+        parts |= {"metrics": self._metrics, "random": GlobalRNGState(), **algorithm.parts()}
+        self._checkpoints = Checkpoints(folder.checkpoints, config.checkpoints.keep, parts)
+        if not self._checkpoints.restore():
+            self._metrics.load_state_dict({"bytes": 0})
+            self._checkpoints.save(0)
 
-    def train(self) -> None:
+    def train(self, logger: Logger, stop: StopRequest) -> None:
         config, worlds = self._config, self.worlds
         batches = self.algorithm.batches()
-        self._clock = self._saved_at = time.monotonic()
+        self._clock = saved_at = time.monotonic()
         with Progress("Training", config.steps, "steps", worlds.steps) as progress:
-            while (before := worlds.steps) < config.steps and (
-                batch := next(batches, None)
-            ) is not None:
+            while (before := worlds.steps) < config.steps and not stop.cause:
+                if (batch := next(batches, None)) is None:
+                    break
                 row = self._learn(batch, before)
                 self._metrics.write(row)
+                logger.log(row)
                 progress.show(worlds.steps, row["train/success"])
-                if time.monotonic() - self._saved_at >= config.checkpoints.every_seconds:
-                    self.save()
-        self.save()
+                if before < NO_SUCCESS_STEPS <= worlds.steps and not row["train_successes"]:
+                    progress.say(str(no_success(worlds.steps)))
+                if time.monotonic() - saved_at >= config.checkpoints.every_seconds:
+                    self._checkpoints.save(worlds.steps)
+                    saved_at = time.monotonic()
+        self._checkpoints.save(worlds.steps)
+        stop.raise_if_requested()
 
-    def save(self) -> None:
-        self._checkpoints.save(
-            self._checkpoint, step=self.worlds.steps, metadata={"format": FORMAT}
-        )
-        self._saved_at = time.monotonic()
-
-    def _learn(self, batch: Any, steps_before: int) -> Row:
+    def _learn(self, batch: TensorDictBase, steps_before: int) -> Row:
         config, steps = self._config, self.worlds.steps
         episodes = self._env.take_finished_episodes()
-        try:
-            self._refuse_non_finite_rewards()
-            learning = self.algorithm.update(batch, steps_before / config.steps)
-        except Diverged as error:
-            raise Diverged(
-                f"Training stopped at step {steps:,}: {error}. Look at the reward's scale and the "
-                f"learning rate. The last good checkpoint is {self._checkpoints.latest()}."
-            ) from None
+        learning = self._update(batch, steps_before / config.steps)
         levels = self._curriculum.advance(steps / config.steps, episodes["success"])
         every = config.evaluation.validate_every
         if steps // every > steps_before // every or steps >= config.steps:
@@ -101,10 +92,15 @@ class Trainer:
             )
         else:
             held_out = {name: column[:0] for name, column in episodes.items()}
-        self._add_to_totals(int(episodes["blew_up"].sum()))
+        now, engine = time.monotonic(), self.worlds.engine
+        self.totals["train_seconds"] += now - self._clock
+        self.totals["physics_seconds"] += engine.physics_seconds
+        self.totals["train_successes"] += int(episodes["success"].sum())
+        self.totals["blow_ups"] += int(episodes["blew_up"].sum())
+        self._clock, engine.physics_seconds = now, 0.0
         return {
             "env_steps": steps,
-            **self.totals,
+            **dict(sorted(self.totals.items())),  # the order in which a checkpoint returns them
             "train/episodes": len(episodes["success"]),
             **episode_means(episodes, "train"),
             **episode_means({name: held_out[name] for name in ("success", "return")}, "validation"),
@@ -112,15 +108,20 @@ class Trainer:
             **levels,
         }
 
-    def _add_to_totals(self, blow_ups: int) -> None:
-        now, engine = time.monotonic(), self.worlds.engine
-        self.totals["train_seconds"] += now - self._clock
-        self.totals["physics_seconds"] += engine.physics_seconds
-        self.totals["blow_ups"] += blow_ups
-        self._clock, engine.physics_seconds = now, 0.0
-
-    def _refuse_non_finite_rewards(self) -> None:
-        finite = self.worlds.tally.returns.isfinite().all(dim=0).tolist()
-        for name, is_finite in zip(self.worlds.rules.reward, finite, strict=True):
-            if not is_finite:
-                raise Diverged(f"the reward term '{name}' is not finite")
+    def _update(self, batch: TensorDictBase, progress: float) -> Row:
+        try:
+            finite = self.worlds.tally.returns.isfinite().all(dim=0).tolist()
+            for name, is_finite in zip(self.worlds.rules.reward, finite, strict=True):
+                if not is_finite:
+                    raise Diverged(f"the reward term '{name}' is not finite")
+            metrics = self.algorithm.update(batch, progress)
+            if not all(
+                value.isfinite().all() for value in self.algorithm.actor.state_dict().values()
+            ):
+                raise Diverged("the policy's weights are not finite")
+        except Diverged as error:
+            raise Diverged(
+                f"Training stopped at step {self.worlds.steps:,}: {error}. Look at the reward's scale "
+                f"and the learning rate. The last good checkpoint is {self._checkpoints.latest()}."
+            ) from None
+        return metrics

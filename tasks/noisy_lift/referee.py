@@ -74,7 +74,7 @@ class LiftReferee(Referee):
         }
 
 
-class _EverySubstep(Observable):  # type: ignore[misc]
+class _EverySubstep(Observable):
     """robosuite updates its observables after every physics substep; this one calls back."""
 
     def __init__(self, callback: Any) -> None:

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import mujoco
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -18,6 +19,7 @@ from .task import NoisyLift
 _SUBSTEPS = 3
 _CUBE_DENSITY = 1000.0  # kg/m³
 _GRASP_HEIGHT = TABLE_HEIGHT + 0.025  # m
+_PREGRASP_RISE = 0.06  # m, at most
 _PREGRASP_GRID = 21  # arm poses along each side of the placement area
 
 
@@ -30,6 +32,8 @@ class LiftScene(Scene):
         self._first_wrench = torch.tensor(panda.limp_wrench(spec), dtype=torch.float32)
         self._arm = Arm(spec.compile(), panda.ARM_JOINTS, panda.HAND_SITE)
         self._grasping = self._arm.reach((0, 0, _GRASP_HEIGHT), panda.HOME)
+        above = self._arm.reach((0, 0, _GRASP_HEIGHT + _PREGRASP_RISE), self._grasping)
+        self._raising = torch.tensor(above - self._grasping, dtype=torch.float32)
         servos = add_cartesian_servos(spec, self._arm, self._grasping, task.hz)
         self._servos = torch.tensor(servos, dtype=torch.float32)
         self._closing = torch.tensor(panda.CLOSING)
@@ -55,7 +59,9 @@ class LiftScene(Scene):
         if self.task.pregrasp_share:
             pregrasp = draws["pregrasp"].chance(self.task.pregrasp_share)[:, None]
             row, column = ((place + 1) / 2 * (_PREGRASP_GRID - 1)).round().long().T
-            joints = torch.where(pregrasp, self._pregrasp_poses[row, column], joints)
+            # Half start around the cube and half above it, so that the way down is learned too.
+            raised = draws["height"].uniform(1).clamp(min=0) * self._raising
+            joints = torch.where(pregrasp, self._pregrasp_poses[row, column] + raised, joints)
             opening = torch.where(pregrasp, panda.FINGER_TRAVEL, opening)
         return self.start_from(joints, opening, cube, half_size)
 
@@ -139,7 +145,7 @@ def _build(timestep: float) -> mujoco.MjSpec:
 def _keep_stiffness(geom: mujoco.MjsGeom, timestep: float) -> None:
     """A long time step forces slow, hence soft, contacts. Higher impedance makes up for it."""
     # In robosuite a contact takes the mean of its geoms' solref, and the scene's is MuJoCo's default.
-    time_constant, damping_ratio = (geom.solref + (0.02, 1.0)) / 2
+    time_constant, damping_ratio = np.mean([geom.solref, (0.02, 1.0)], axis=0)
     softening = (2 * timestep / (time_constant * damping_ratio)) ** 2
     geom.priority = int(damping_ratio != 1)
     geom.solref = (2 * timestep, 1.0)

@@ -29,6 +29,7 @@ class NoisyLift(Task):
     located = "cube_pos"
     scene = "rlframe.tasks.noisy_lift.scene:LiftScene"
     referee = "rlframe.tasks.noisy_lift.referee:LiftReferee"
+    script = "rlframe.tasks.noisy_lift.script:ScriptedPick"
 
     placement: Annotated[float, Field(ge=0, le=0.2)]  # m; beyond 0.2 the arm nears its limits
     success_height: PositiveFloat
@@ -37,7 +38,7 @@ class NoisyLift(Task):
     # Aids, for the `training` section of the config.
     force_stop: PositiveFloat | None = None  # share of force_limit at which the episode ends
     cut_short_share: Probability = 0.0  # of episodes that end as soon as they have succeeded
-    pregrasp_share: Probability = 0.0  # of episodes that start with the fingers around the cube
+    pregrasp_share: Probability = 0.0  # of episodes that start with the hand at the cube
 
     def begin(self, measured: State, draws: Draws) -> State:
         zero = torch.zeros_like(measured.wrist_force)

@@ -1,0 +1,4 @@
+# @package _global_
+# Trained and tested on true readings.
+defaults:
+  - override /noise: none

@@ -1,0 +1,2 @@
+# Slurm where there is one, otherwise this machine.
+launcher: auto

@@ -1,0 +1,2 @@
+# Processes on this machine, which share its cores.
+launcher: local

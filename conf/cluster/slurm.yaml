@@ -1,0 +1,2 @@
+# One Slurm job array.
+launcher: slurm

@@ -1,0 +1,1 @@
+"""Mirrors of a run folder in other tools."""

@@ -1,0 +1,1 @@
+"""Reports over run folders, as HTML and in W&B."""

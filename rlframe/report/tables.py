@@ -1,0 +1,197 @@
+"""The report's tables. Cells are plain numbers and text; rates are in percent."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from pandas import DataFrame
+
+from rlframe.config.identity import flatten, settings_of
+from rlframe.evaluation.findings import Finding, findings
+from rlframe.report.statistics import interquartile_mean, over_seeds, probability_of_improvement
+from rlframe.report.study import Experiment, Run, Study
+
+_PACKAGES_THAT_MATTER = ("mujoco", "robosuite", "torch", "torchrl")
+_EPISODES_SHOWN = 10
+
+
+def results(study: Study) -> DataFrame:
+    rows = []
+    for experiment in study.experiments:
+        scores = [100 * score for score in experiment.scores]
+        seeds = sorted({run.config.seed for run in experiment.runs})
+        row: dict[str, Any] = {
+            "config": experiment.label,
+            "seeds finished": f"{len(scores)} of {len(seeds)}",
+        }
+        if scores:
+            evaluations = [run.result["evaluation"] for run in experiment.counted]
+            row |= {
+                "engine": evaluations[0]["engine"],
+                "episodes": sum(evaluation["episodes"] for evaluation in evaluations),
+                "mean %": np.mean(scores),
+                "mean interval": interval(over_seeds(np.mean, scores)),
+                "std %": np.std(scores, ddof=1) if len(scores) > 1 else None,
+                "IQM %": interquartile_mean(scores),
+                "IQM interval": interval(over_seeds(interquartile_mean, scores)),
+            }
+            for name in evaluations[0]["figures"]:
+                medians = [
+                    spread["median"]
+                    for each in evaluations
+                    if (spread := each["figures"].get(name))
+                ]
+                label, _, unit = name.replace("_", " ").rpartition(" ")
+                row[f"{label} ({unit})"] = np.median(medians) if medians else None
+        rows.append(row | {"command": experiment.runs[0].command(seeds)})
+    return _command_last(DataFrame(rows))
+
+
+def comparisons(experiments: Sequence[Experiment]) -> DataFrame | None:
+    rows = []
+    for first, second in combinations([each for each in experiments if len(each.scores) > 1], 2):
+        low, high = over_seeds(probability_of_improvement, first.scores, second.scores) or (0, 1)
+        rows.append(
+            {
+                "first": first.label,
+                "second": second.label,
+                "probability %": 100 * probability_of_improvement(first.scores, second.scores),
+                "interval": interval((100 * low, 100 * high)),
+            }
+        )
+    return DataFrame(rows) if rows else None
+
+
+def differences(study: Study) -> DataFrame | None:
+    settings = [flatten(settings_of(experiment.runs[0].config)) for experiment in study.experiments]
+    differing = []
+    for key in dict.fromkeys(key for each in settings for key in each):
+        # Another algorithm or task has other keys altogether; its name says enough.
+        section = key.split(".")[0]
+        kinds = {each.get(f"{section}.name") for each in settings if key in each}
+        peers = [each for each in settings if each.get(f"{section}.name") in kinds]
+        if len({repr(each.get(key)) for each in peers}) > 1:
+            differing.append(key)
+    rows = [
+        {"config": experiment.label} | {key: str(each.get(key, "")) for key in differing}
+        for experiment, each in zip(study.experiments, settings, strict=True)
+    ]
+    return DataFrame(rows) if differing else None
+
+
+def runs(study: Study) -> DataFrame:
+    rows = []
+    for experiment in study.experiments:
+        counted = {id(run) for run in experiment.counted}
+        for run in experiment.runs:
+            row = {
+                "run": _name(run),
+                "config": experiment.label,
+                "seed": run.config.seed,
+                "state": run.status.state,
+            }
+            row["steps"] = int(run.metrics["env_steps"].iloc[-1]) if len(run.metrics) else 0
+            if run.status.state == "finished":
+                score = run.result["evaluation"]
+                row |= {"episodes": score["episodes"], "success %": 100 * score["success_rate"]}
+                row["interval"] = interval([100 * end for end in score["success_ci95"]])
+                row["note"] = "" if id(run) in counted else "repeats a seed, so it is not counted"
+            else:
+                row["note"] = run.status.detail
+            rows.append(row | {"command": run.command()})
+    rows += [
+        {"run": str(folder.path), "state": "damaged", "note": why} for folder, why in study.damaged
+    ]
+    return _command_last(DataFrame(rows))
+
+
+def first_episodes(experiments: Sequence[Experiment]) -> DataFrame | None:
+    rows = []
+    for experiment in experiments:
+        for run in [run for run in experiment.counted if len(run.episodes)][:1]:
+            scored = run.episodes[run.episodes["engine"] == run.result["evaluation"]["engine"]]
+            for _, episode in scored.head(_EPISODES_SHOWN).iterrows():
+                true, read = (
+                    episode.filter(regex=f"^{kind}/").to_numpy(float) for kind in ("true", "read")
+                )
+                rows.append(
+                    {
+                        "config": experiment.label,
+                        "episode": episode["episode"],
+                        "true position": ", ".join(f"{value:.3f}" for value in true),
+                        "noisy position": ", ".join(f"{value:.3f}" for value in read),
+                        "noise (mm)": 1000 * np.linalg.norm(read - true),
+                        "score": episode["return"],
+                        "success": "yes" if episode["success"] else "no",
+                    }
+                )
+    return DataFrame(rows) if rows else None
+
+
+def findings_of(study: Study) -> DataFrame:
+    found = [("all", finding) for finding in (*_mixed_versions(study), *_missing_runs(study))]
+    found += [
+        (_name(run), finding)
+        for run in study.runs
+        for finding in findings(run.result, run.metrics, run.episodes)
+    ]
+    rows = [
+        {
+            "run": where,
+            "finding": finding.title,
+            "evidence": finding.evidence,
+            "remedy": finding.remedy,
+        }
+        for where, finding in found
+    ]
+    return DataFrame(rows, columns=["run", "finding", "evidence", "remedy"])
+
+
+def interval(ends: Sequence[float] | None) -> str:
+    return "one seed" if ends is None else f"{ends[0]:.1f} to {ends[1]:.1f}"
+
+
+def _mixed_versions(study: Study) -> Iterator[Finding]:
+    seen: dict[str, dict[str, str]] = defaultdict(dict)
+    for run in study.runs:
+        for versions in run.manifest["versions"]:
+            for name, code in versions["code"].items():
+                commit = (
+                    f", commit {code['commit'][:8]}{' with changes' * code['modified']}"
+                    if code["commit"]
+                    else ""
+                )
+                seen[name].setdefault(
+                    code["fingerprint"], f"{code['fingerprint']} ({_name(run)}{commit})"
+                )
+            for name in _PACKAGES_THAT_MATTER:
+                seen[name].setdefault(
+                    version := str(versions["packages"].get(name)), f"{version} ({_name(run)})"
+                )
+    for name, versions in seen.items():
+        if len(versions) > 1:
+            yield Finding(
+                "Mixed versions",
+                f"These runs used {len(versions)} versions of {name}: {'; '.join(list(versions.values())[:5])}.",
+                "A difference between them may come from the code. Rerun them on one version.",
+            )
+
+
+def _missing_runs(study: Study) -> Iterator[Finding]:
+    if missing := sum(run.status.state != "finished" for run in study.runs) + len(study.damaged):
+        yield Finding(
+            "Runs are missing from the figures",
+            f"{missing} of {len(study.runs) + len(study.damaged)} runs have not finished; see Runs.",
+            "Finish them with the resume command. Leaving out failures can flatter a config.",
+        )
+
+
+def _name(run: Run) -> str:
+    """Enough of its path to find it, without the user's home."""
+    return "/".join(run.folder.path.resolve().parts[-2:])
+
+
+def _command_last(table: DataFrame) -> DataFrame:
+    return table[sorted(table.columns, key=lambda name: {"note": 1, "command": 2}.get(name, 0))]

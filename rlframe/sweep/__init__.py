@@ -1,0 +1,1 @@
+"""Many runs at once, on Slurm or on local cores."""

@@ -1,0 +1,77 @@
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from rlframe.cli import main
+from rlframe.config.compose import compose, hydra_session, typed
+from rlframe.evaluation.episodes import open_worlds
+
+# A whole run in about a second.
+QUICK = [
+    "steps=1920",
+    "algo.worlds=16",
+    "evaluation.referee=null",
+    "evaluation.training_engine_episodes=8",
+    "evaluation.validation_episodes=2",
+    "logger=csv",
+]
+
+
+def config_of(*overrides):
+    with hydra_session() as session:
+        return typed(compose(session, overrides))
+
+
+@contextmanager
+def worlds_of(*overrides, count=8, stream="test"):
+    config = config_of(*overrides)
+    with open_worlds(config, config.engine, stream, count) as worlds:
+        worlds.reset()
+        yield worlds
+
+
+def rlframe(*words):
+    """The command line, in this process. Returns the exit code."""
+    return main([str(word) for word in words])
+
+
+def train(folder, *overrides):
+    assert rlframe(*QUICK, *overrides, f"hydra.run.dir={folder}") == 0
+    return Path(folder)
+
+
+def spawn(*words, **options):
+    """The command line, in a process of its own."""
+    command = [sys.executable, "-m", "rlframe", *map(str, words)]
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
+    )
+
+
+def finish(process):
+    output, _ = process.communicate(timeout=300)
+    return process.returncode, output
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.1)
+
+
+def rows_in(run):
+    metrics = Path(run, "metrics.csv")
+    return len(metrics.read_text().splitlines()[1:]) if metrics.exists() else 0
+
+
+def weights(run):
+    return Path(run, "policy.safetensors").read_bytes()
+
+
+def reward_term(function, **parameters):
+    """The override that adds a term from tests/user_code.py."""
+    settings = "".join(f",{name}:'{value}'" for name, value in parameters.items())
+    return f"+reward.extra={{_target_:user_code.{function}{settings}}}"
