@@ -122,10 +122,10 @@ def test_the_noise_curriculum_grows_only_while_the_policy_succeeds():
     assert sizes == pytest.approx([0, 0.02, 0.02, 0.05])
 
 
-def test_the_pregrasp_curriculum_fades_with_steps_and_never_reaches_evaluation():
-    curriculum, training, evaluation = curriculum_of("curriculum=pregrasp")
+def test_a_curriculum_can_move_on_steps_and_never_reaches_evaluation():
+    curriculum, training, evaluation = curriculum_of("curriculum.pregrasp.signal=steps")
     shares = [training.task.pregrasp_share]
-    for progress in (0.15, 0.5):
+    for progress in (0.1, 0.5):
         curriculum.advance(progress, torch.tensor([]))
         shares.append(training.task.pregrasp_share)
     assert shares == pytest.approx([0.5, 0.25, 0])

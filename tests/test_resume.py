@@ -17,6 +17,7 @@ STATEFUL = [
     "steps=3840",
     "noise=[y_uniform_0.05,drift,delay]",
     "curriculum.pregrasp.span=1",
+    "curriculum.pregrasp.signal=steps",
     "task.seconds=1",
 ]
 

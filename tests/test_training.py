@@ -46,11 +46,12 @@ def test_the_same_seed_gives_the_same_weights_on_any_number_of_cores(trained, tm
     assert weights(train(tmp_path / "other", "seed=1")) != weights(trained)
 
 
-def test_ppo_learns_to_lift(tmp_path):
+def test_ppo_learns_to_lift_and_triggers_no_finding(tmp_path, capsys):
     run = tmp_path / "run"
     quick = ["evaluation.referee=null", "evaluation.training_engine_episodes=100", "logger=csv"]
-    assert rlframe("steps=350000", *quick, f"hydra.run.dir={run}") == 0
-    assert json.loads((run / "result.json").read_text())["evaluation"]["success_rate"] > 0.7
+    assert rlframe(*quick, f"hydra.run.dir={run}") == 0
+    assert json.loads((run / "result.json").read_text())["evaluation"]["success_rate"] > 0.9
+    assert "Finding" not in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -2,5 +2,6 @@
 pregrasp:
   key: task.pregrasp_share
   start: 0.5
-  span: 0.3
-  signal: steps
+  span: 0.2
+  signal: success  # fading on steps alone, some seeds forget how to grasp before they can reach
+  threshold: 0.3

@@ -46,15 +46,15 @@ class WandbLogger(Logger):
             return
         if folder.result()["status"] == "interrupted":
             return  # time is short, and the attempt that ends the run will mirror all of it
+        reason = "is offline" if self._live.returncode == NOT_LOGGED_IN else "could not be reached"
         with suppress(OSError):  # a full disk
             for earlier in folder.path.glob("wandb/offline-run-*"):
                 shutil.rmtree(earlier)
-            _wait(self._mirror("offline"), _OFFLINE_SECONDS)
-        reason = "is offline" if self._live.returncode == NOT_LOGGED_IN else "could not be reached"
-        if saved := next(folder.path.glob("wandb/offline-run-*"), None):
-            print(f"W&B {reason}. To upload this run: wandb sync {shlex.quote(str(saved))}")
-        else:
-            print(f"W&B {reason}, and no offline copy was made. See {folder.path}/wandb/mirror.log")
+            if _wait(self._mirror("offline"), _OFFLINE_SECONDS) == 0:
+                [saved] = folder.path.glob("wandb/offline-run-*")
+                print(f"W&B {reason}. To upload this run: wandb sync {shlex.quote(str(saved))}")
+                return
+        print(f"W&B {reason}, and no offline copy was made. See {folder.path}/wandb/mirror.log")
 
     def _mirror(self, mode: str) -> subprocess.Popen[bytes]:
         (self._folder.path / "wandb").mkdir(exist_ok=True)

@@ -1,7 +1,7 @@
 """Copies a run folder to W&B: `python -m rlframe.loggers.wandb_mirror RUN online|offline`.
 
-It follows metrics.csv until its stdin closes. Row i is W&B step i, so a requeued job carries on
-in the same W&B run, and no row is sent twice.
+It follows metrics.csv until its stdin closes. Row i is W&B step i, and W&B ignores steps that it
+already has, so a requeued job carries on in the same W&B run with no row repeated.
 """
 
 import os
@@ -75,7 +75,7 @@ def mirror(
         dir=folder.path,
     )
     run.define_metric("*", step_metric="env_steps")
-    sent, ended = run.starting_step, False
+    sent, ended = 0, False
     while not ended:
         ended = has_ended()
         for step, row in enumerate(read_rows(folder.metrics, sent), start=sent):
@@ -90,9 +90,7 @@ def mirror(
     if result["status"] == "finished":
         artifact = import_wandb().Artifact(f"policy-{manifest['id']}", type="model")
         artifact.add_file(str(folder.policy), policy="immutable", skip_cache=True)
-        logged = run.log_artifact(artifact)
-        if mode == "online":
-            logged.wait(timeout=120)
+        run.log_artifact(artifact)
     place = (
         {"url": run.url, "entity": run.entity, "project": run.project} if mode == "online" else None
     )

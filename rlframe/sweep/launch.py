@@ -12,7 +12,7 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.plugins import Plugins
 from hydra.core.utils import JobReturn, JobStatus
 from hydra.types import HydraContext
-from omegaconf import DictConfig, open_dict
+from omegaconf import DictConfig, OmegaConf, open_dict
 
 from hydra_plugins.rlframe_launcher import DelegatingLauncher
 from rlframe.config.build import check
@@ -34,7 +34,7 @@ class Sweep:
         self._folder = SweepFolder(Path(master.hydra.sweep.dir).expanduser())
         self._code: Code | None = None
         self._searching = not master.hydra.sweeper._target_.endswith("BasicSweeper")
-        typed_words = list(master.hydra.overrides.task)
+        typed_words: Any = OmegaConf.to_container(master.hydra.overrides.task, resolve=False)
         profile = f"cluster={master.hydra.runtime.choices.cluster}"
         settings = [
             word for word in typed_words if section_of(word) == "cluster" and word != profile
