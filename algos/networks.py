@@ -95,7 +95,7 @@ class Explorer(TensorDictModuleBase):
 
 
 class CriticView(nn.Module):
-    """What the critic sees: the truth, or the actor's features; and in both cases the actor's hidden state."""
+    """What the critic sees: the truth or the actor's features, and the actor's hidden state."""
 
     def __init__(self, actor: NetworkActor, example: TensorDictBase, sees_truth: bool) -> None:
         super().__init__()

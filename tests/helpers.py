@@ -8,6 +8,9 @@ from rlframe.cli import main
 from rlframe.config.compose import compose, hydra_session, typed
 from rlframe.evaluation.episodes import open_worlds
 
+SECRET = f"key-{6 * 7}"  # not spelt out: a sweep copies the code that is loaded, tests included
+SETUP_WITH_SECRET = f"cluster.setup=['export KEY={SECRET}']"
+
 # A whole run in about a second.
 QUICK = [
     "steps=1920",
@@ -69,6 +72,12 @@ def rows_in(run):
 
 def weights(run):
     return Path(run, "policy.safetensors").read_bytes()
+
+
+def files_holding(text, folder):
+    return [
+        file for file in folder.rglob("*") if file.is_file() and text.encode() in file.read_bytes()
+    ]
 
 
 def reward_term(function, **parameters):

@@ -71,7 +71,8 @@ def test_a_mistake_gets_one_message_and_leaves_nothing_behind(word, message, cap
     ],
 )
 def test_answers_come_before_anything_slow_loads(words, unloaded):
-    program = f"import sys, rlframe.cli; rlframe.cli.main({words}); sys.exit(any(map(sys.modules.get, {unloaded})))"
+    program = f"import sys, rlframe.cli; rlframe.cli.main({words})"
+    program += f"; sys.exit(any(map(sys.modules.get, {unloaded})))"
     assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0
 
 

@@ -6,7 +6,20 @@ import subprocess
 import sys
 
 import pytest
-from helpers import QUICK, finish, reward_term, rlframe, rows_in, spawn, train, wait_until, weights
+from helpers import (
+    QUICK,
+    SECRET,
+    SETUP_WITH_SECRET,
+    files_holding,
+    finish,
+    reward_term,
+    rlframe,
+    rows_in,
+    spawn,
+    train,
+    wait_until,
+    weights,
+)
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from wandb_mock import WandbServer
 
@@ -46,7 +59,7 @@ def test_without_a_login_the_run_is_offline_and_the_printed_command_uploads_it(
 def test_a_resumed_job_carries_on_in_the_same_wandb_run(server, tmp_path, capsys):
     (tmp_path / "hold").touch()
     run, job = tmp_path / "run", [*QUICK, "logger=wandb", reward_term("orders", folder=tmp_path)]
-    process = spawn(*job, "cluster.setup=['export KEY=hunter2']", f"hydra.run.dir={run}")
+    process = spawn(*job, SETUP_WITH_SECRET, f"hydra.run.dir={run}")
     wait_until(lambda: rows_in(run) >= 2)
     process.send_signal(signal.SIGTERM)
     finish(process)
@@ -61,10 +74,8 @@ def test_a_resumed_job_carries_on_in_the_same_wandb_run(server, tmp_path, capsys
         config["_wandb"]
     )
     assert server.files["artifact/policy.safetensors"] == weights(run)
-    assert b"hunter2" not in server.received
-    assert not [
-        file for file in run.rglob("*") if file.is_file() and KEY.encode() in file.read_bytes()
-    ]
+    assert SECRET.encode() not in server.received
+    assert not files_holding(KEY, run)
 
 
 def test_an_outage_neither_stops_training_nor_loses_the_run(server, tmp_path, trained, capsys):

@@ -113,7 +113,8 @@ def test_paper_files_are_complete_and_users_text_stays_text(report):
 def test_the_page_opens_offline_in_a_browser(report, tmp_path):
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs chromium")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom"
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    flags += " --disable-component-update --disable-sync --dump-dom"
     flags += " --no-sandbox" * (os.geteuid() == 0)
     no_network = "--host-resolver-rules=MAP * ~NOTFOUND"
     command = [

@@ -9,7 +9,19 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
-from helpers import QUICK, finish, reward_term, rlframe, rows_in, spawn, train, wait_until, weights
+from helpers import (
+    QUICK,
+    SECRET,
+    files_holding,
+    finish,
+    reward_term,
+    rlframe,
+    rows_in,
+    spawn,
+    train,
+    wait_until,
+    weights,
+)
 
 from rlframe.sweep.slurm import accounted_state
 
@@ -53,7 +65,7 @@ def test_five_seeds_survive_pre_emption_a_time_limit_and_a_failure(tmp_path, mon
     sweep, profile = tmp_path / "five seeds", tmp_path / "site" / "cluster" / "mysite.yaml"
     profile.parent.mkdir(parents=True)
     profile.write_text(
-        f"partition: low\ncpus: 1\nsetup:\n  - export KEY=hunter2\n  - touch {tmp_path}/set-up-ran\n"
+        f"partition: low\ncpus: 1\nsetup:\n  - export KEY={SECRET}\n  - touch {tmp_path}/set-up-ran\n"
     )
     for order in ("fail2", "hold3", "hold4"):
         (tmp_path / order).touch()
@@ -94,9 +106,7 @@ def test_five_seeds_survive_pre_emption_a_time_limit_and_a_failure(tmp_path, mon
         assert rlframe("resume", sweep) == 0
         assert "Submitted 1 job" in capsys.readouterr().out
     assert (tmp_path / "set-up-ran").exists()
-    assert not [
-        file for file in sweep.rglob("*") if file.is_file() and b"hunter2" in file.read_bytes()
-    ]
+    assert not files_holding(SECRET, sweep)
     for seed in (3, 4):
         assert weights(runs[seed]) == weights(
             train(tmp_path / f"whole{seed}", *job, f"seed={seed}")

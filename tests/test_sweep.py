@@ -9,7 +9,19 @@ from pathlib import Path
 import pandas
 import pytest
 import yaml
-from helpers import QUICK, finish, reward_term, rlframe, rows_in, spawn, wait_until, weights
+from helpers import (
+    QUICK,
+    SECRET,
+    SETUP_WITH_SECRET,
+    files_holding,
+    finish,
+    reward_term,
+    rlframe,
+    rows_in,
+    spawn,
+    wait_until,
+    weights,
+)
 
 from rlframe.sweep import cluster
 
@@ -23,31 +35,35 @@ def states(sweep):
 def test_one_failure_stops_no_other_job_and_resume_reruns_only_that_one(tmp_path, trained, capsys):
     sweep, fixed = tmp_path / "my sweep é", tmp_path / "fixed"
     term = reward_term("fails_if", seed="${seed}", unlucky=1, unless=fixed)
-    secret = "cluster.setup=['export KEY=hunter2']"
-    assert rlframe(*LOCAL, term, "-m", "seed=0,1,2", secret, f"hydra.sweep.dir={sweep}") == 2
+    assert (
+        rlframe(*LOCAL, term, "-m", "seed=0,1,2", SETUP_WITH_SECRET, f"hydra.sweep.dir={sweep}")
+        == 2
+    )
     output, error = capsys.readouterr()
     assert "locally" in output and "Job 1 failed: an unlucky seed" in output
     assert output.index("Job 1 failed") < output.index("Job 2 finished")
     assert "2 finished, 1 failed" in error
     assert "ZeroDivisionError" in (sweep / "1" / "traceback.txt").read_text()
     assert weights(sweep / "0") == weights(trained)
-    assert not [
-        file for file in sweep.rglob("*") if file.is_file() and b"hunter2" in file.read_bytes()
-    ]
+    assert not files_holding(SECRET, sweep)
     assert rlframe("status", sweep) == 0
     assert "seed=1     failed    0 of 1,920      an unlucky seed" in capsys.readouterr().out
 
     fixed.touch()
     untouched = (sweep / "0" / "result.json").stat().st_mtime_ns
     assert rlframe("resume", sweep) == 2  # the set-up lines were not saved
-    assert rlframe("resume", sweep, secret) == 0
+    assert rlframe("resume", sweep, SETUP_WITH_SECRET) == 0
     assert states(sweep) == ["finished"] * 3
     assert (sweep / "0" / "result.json").stat().st_mtime_ns == untouched
 
 
 def test_queued_jobs_run_the_code_and_config_of_the_moment_they_were_submitted(tmp_path):
     module, noise = tmp_path / "mine.py", tmp_path / "conf" / "noise" / "mine.yaml"
-    module.write_text("def pay(state):\n    return 0 * state.distance + 1\n")
+    module.write_text(
+        "def pay(state):\n    from later import ZERO\n    return ZERO * state.distance + 1\n"
+    )
+    (tmp_path / "later.py").write_text("ZERO = 0")
+    (tmp_path / "unrelated.py").write_text(f"KEY = {SECRET!r}")
     noise.parent.mkdir(parents=True)
     noise.write_text("lag: {_target_: rlframe.env.noise.Delay, steps: 1}")
     for command in (
@@ -71,6 +87,7 @@ def test_queued_jobs_run_the_code_and_config_of_the_moment_they_were_submitted(t
     assert code == 0 and "1 at a time" in output, output
     assert states(tmp_path / "out")[1] == "queued"
     module.write_text("raise RuntimeError('edited')")
+    (tmp_path / "later.py").unlink()
     noise.write_text("broken: [")
     most_at_once = []
     wait_until(
@@ -80,6 +97,7 @@ def test_queued_jobs_run_the_code_and_config_of_the_moment_they_were_submitted(t
         )
     )
     assert states(tmp_path / "out") == ["finished"] * 2 and max(most_at_once) == 1
+    assert not files_holding(SECRET, tmp_path / "out")
     run = tmp_path / "out" / "1"
     assert set(pandas.read_csv(run / "episodes.csv")["reward/mine"]) == {200}
     recorded = json.loads((run / "run.json").read_text())["versions"][0]["code"]["mine"]
@@ -87,7 +105,7 @@ def test_queued_jobs_run_the_code_and_config_of_the_moment_they_were_submitted(t
         recorded["commit"]
         == subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=tmp_path, text=True).strip()
     )
-    assert "+    return 0 * state.distance + 2" in (run / "code-1.diff").read_text()
+    assert "+    return ZERO * state.distance + 2" in (run / "code-1.diff").read_text()
 
 
 def test_ctrl_c_saves_and_stops_a_local_sweep(tmp_path, capsys):
@@ -158,8 +176,12 @@ def test_the_ablation_is_five_runs_that_meet_the_stated_noise(unsubmitted, tmp_p
     )
     configs = [yaml.safe_load(file.read_text()) for file in sorted(tmp_path.glob("*/config.yaml"))]
     assert [(config["algo"]["name"], list(config["noise"])) for config in configs] == [
-        ("ppo", ["offset"]), ("ppo", ["offset"]), ("ppo", ["blank"]), ("ppo", []), ("scripted", ["offset"]),
-    ]  # fmt: skip
+        ("ppo", ["offset"]),
+        ("ppo", ["offset"]),
+        ("ppo", ["blank"]),
+        ("ppo", []),
+        ("scripted", ["offset"]),
+    ]
     assert configs[1]["training"]["noise"]["offset"] is None
 
 

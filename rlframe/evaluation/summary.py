@@ -42,7 +42,8 @@ def describe(summary: dict[str, Any]) -> str:
         label, _, unit = name.replace("_", " ").rpartition(" ")
         if spread:
             lines.append(
-                f"  {label}: median {spread['median']:.3g} {unit}, 95th percentile {spread['p95']:.3g} {unit}"
+                f"  {label}: median {spread['median']:.3g} {unit}, "
+                f"95th percentile {spread['p95']:.3g} {unit}"
             )
         else:
             lines.append(f"  {label}: none")

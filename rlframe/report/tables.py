@@ -172,9 +172,10 @@ def _mixed_versions(study: Study) -> Iterator[Finding]:
                 )
     for name, versions in seen.items():
         if len(versions) > 1:
+            examples = "; ".join(list(versions.values())[:5])
             yield Finding(
                 "Mixed versions",
-                f"These runs used {len(versions)} versions of {name}: {'; '.join(list(versions.values())[:5])}.",
+                f"These runs used {len(versions)} versions of {name}: {examples}.",
                 "A difference between them may come from the code. Rerun them on one version.",
             )
 

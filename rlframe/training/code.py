@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -16,6 +17,7 @@ from rlframe.config.schema import Config, enabled
 
 _OWN_PARTS = ("rlframe", "rlframe.tasks", "rlframe.algos")
 _NOT_CODE = ("__pycache__", "outputs", "cluster")  # cluster profiles often hold keys
+_NEIGHBOURS = ("*.py", "*.xml", "*.stl", "*.obj")
 _MAX_FILE_BYTES = 50_000_000
 
 
@@ -41,12 +43,10 @@ class Code:
             }
             self.diff += diff
             self._files |= files
-        # A lone module may import its neighbours later, or open a model beside it.
         for folder in {path.parent for path in users.values() if path.is_file()} - set(
             _installed()
         ):
-            for file in (*folder.glob("*.py"), *folder.glob("*.xml")):
-                self._files.setdefault(Path(file.name), file.read_bytes())
+            self._add_mentioned_neighbours(folder)
 
     def snapshot(self, parent: Path) -> Path:
         """Writes the code, as it was read, to an importable folder under `parent`."""
@@ -58,6 +58,16 @@ class Code:
                 (partial / relative).write_bytes(content)
             partial.rename(folder)
         return folder
+
+    def _add_mentioned_neighbours(self, folder: Path) -> None:
+        """A lone module may import another only when it runs, or open a model that lies beside it."""
+        neighbours = {Path(file.name) for pattern in _NEIGHBOURS for file in folder.glob(pattern)}
+        unread = neighbours & set(self._files)
+        while unread:
+            words = set(re.findall(r"[\w-]+", self._files[unread.pop()].decode(errors="ignore")))
+            for name in [name for name in neighbours - set(self._files) if name.stem in words]:
+                self._files[name] = (folder / name).read_bytes()
+                unread.add(name)
 
 
 def _named_packages(config: Config) -> set[str]:
