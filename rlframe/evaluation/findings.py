@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from scipy.stats import fisher_exact
-
 if TYPE_CHECKING:
     from pandas import DataFrame
 
@@ -123,6 +121,8 @@ def _engine_gap(result: dict[str, Any]) -> Iterator[Finding]:
         or abs(scores[0]["success_rate"] - scores[1]["success_rate"]) <= _MAX_ENGINE_GAP
     ):
         return
+    from scipy.stats import fisher_exact  # a second and 50 MB, so not before training
+
     counts = [[score["successes"], score["episodes"] - score["successes"]] for score in scores]
     if fisher_exact(counts).pvalue < _GAP_SIGNIFICANCE:
         rates = " but ".join(

@@ -3,13 +3,14 @@
 from typing import Any
 
 import numpy as np
-from scipy.stats import binomtest
 
 from rlframe.evaluation.episodes import Table
 
 
 def success_interval(successes: int, episodes: int) -> list[float]:
     """Wilson's 95% interval, which stays honest near 0% and 100%."""
+    from scipy.stats import binomtest  # a second and 50 MB, so not before training
+
     low, high = binomtest(successes, episodes).proportion_ci(method="wilson")
     return [float(low), float(high)]
 

@@ -54,16 +54,16 @@ def serve() -> None:
     import mujoco
 
     mujoco.set_mju_user_warning(lambda message: None)
-    gc.freeze()  # keeps the collection after every reset short
     path, settings = pickle.load(requests)
     referee: Referee = pkgutil.resolve_name(path)(SimpleNamespace(**settings))
+    gc.collect()
+    gc.freeze()  # shortens the collection that robosuite makes at every reset
     while requests.peek(1):
         method, argument = pickle.load(requests)
         if method == "reset":
             # In place: the env's samplers hold this same generator.
             referee.env.rng.bit_generator.state = np.random.PCG64(argument).state
             measured = referee.reset()
-            gc.collect()  # every reset leaves a whole simulation behind in a reference cycle
         else:
             measured = referee.step(argument)
         blew_up = referee.env.sim.data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number > 0

@@ -40,7 +40,7 @@ def submit(runs: Sequence[RunFolder], sweep: SweepFolder, python: str) -> subpro
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            env=python_environment(),
+            env=python_environment(frugal=False),
             pass_fds=[alive.fileno()],
             start_new_session=True,
         )

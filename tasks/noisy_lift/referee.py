@@ -38,6 +38,7 @@ class LiftReferee(Referee):
             has_offscreen_renderer=False,
             use_camera_obs=False,
             ignore_done=True,
+            renderer="mujoco",  # nothing is drawn, but only with this does a reset free the old sim
         )
         sampler.rng = self.env.rng
         for name in self.env.observation_names - set(_OBSERVED.values()):
@@ -47,6 +48,7 @@ class LiftReferee(Referee):
         self.env.add_observable(_EverySubstep(lambda: self._forces.append(self._force.tolist())))
 
     def reset(self) -> Measurements:
+        self._force = np.zeros(3)  # lets go of the old sim
         observation = self.env.reset()
         # A live view: robosuite's own look-up, 25 times a step, would slow it by a tenth.
         name = self.env.robots[0].gripper["right"].important_sensors["force_ee"]
