@@ -123,9 +123,8 @@ class PPO(Algorithm):
         steps = [self._descend(minibatch) for _ in range(self.epochs) for minibatch in self._buffer]
         self._actor.normaliser.update(batch["features"])
         target = batch["value_target"]
-        metrics = {
-            name: torch.stack([step[name] for step in steps]).mean() for name in steps[0]
-        } | {
+        means = {name: torch.stack([step[name] for step in steps]).mean() for name in steps[0]}
+        metrics = means | {
             "explained_variance": 1 - (target - batch["state_value"]).var() / target.var(),
             "action_std": self._gaussian.log_std.detach().exp().mean(),
             "saturated_actions": (batch["action"].abs() >= 1).float().mean(),
@@ -165,7 +164,5 @@ class PPO(Algorithm):
             estimate, minibatch["error_target"]
         )
         descend(losses, self._optimiser, self._networks, self.max_grad_norm)
-        return {
-            name: value.detach()
-            for name, value in (losses | {k: output[k] for k in _DIAGNOSTICS}).items()
-        }
+        reported = losses | {name: output[name] for name in _DIAGNOSTICS}
+        return {name: value.detach() for name, value in reported.items()}

@@ -17,6 +17,7 @@ MISTAKES = {
     "algo=pp0": "Did you mean 'ppo'",
     "noise=y_unifrom_0.03": "Did you mean 'y_uniform_0.03'",
     "noise=w_uniform_0.03": "<axes>_<uniform|gaussian>_<metres>",
+    "noise=[x_uniform_0.01,y_gaussian_0.02]": "two offsets",
     "noise=yy_uniform_0.03": "distinct letters",
     "noise=y_uniform_-0.05": "negative",
     "noise.offset.size=-1": "noise.offset.size=-1 is not valid",

@@ -105,6 +105,10 @@ def test_queued_jobs_run_the_code_and_config_of_the_moment_they_were_submitted(t
         recorded["commit"]
         == subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=tmp_path, text=True).strip()
     )
+    assert (
+        json.loads((run / "run.json").read_text())["versions"][0]["project_commit"]
+        == recorded["commit"]
+    )
     assert "+    return ZERO * state.distance + 2" in (run / "code-1.diff").read_text()
 
 
@@ -137,6 +141,7 @@ def test_ctrl_c_saves_and_stops_a_local_sweep(tmp_path, capsys):
         (["noise=none,y_unifrom_0.05"], "Did you mean 'y_uniform_0.05'"),
         (["seed=range(0,1000000000)"], "at most 1,000 jobs"),
         (["cluster.partition='a b'"], "cluster.partition"),
+        (["cluster.cpus=1,2"], "cannot be swept"),
         (["cluster.partiton=a"], "Did you mean 'cluster.partition'"),
     ],
 )

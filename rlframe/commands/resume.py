@@ -33,10 +33,7 @@ def main(arguments: Arguments) -> None:
     cluster = _cluster(sweep, arguments) if sweep.holds_sweep() else None
     runs = _runs_to_resume(find_runs([path]), steps, alone=cluster is None)
     if not runs:
-        print(
-            "Nothing to resume."
-            + ("" if steps else " To train a finished run further, add steps=N.")
-        )
+        print("Nothing to resume. To train a finished run further, give a larger steps=N.")
         return
     configs = [run.config() for run in runs]
     for config in configs:
@@ -44,7 +41,9 @@ def main(arguments: Arguments) -> None:
     code = Code(configs)
     for run, config in zip(runs, configs, strict=True):
         with run.locked():
-            run.train_on(steps) if steps and steps != config.steps else run.mark("queued")
+            if steps and steps != config.steps:
+                run.train_on(steps)
+            run.mark("queued")
             run.record_versions(code)
             run.job.unlink(missing_ok=True)
     if cluster is None:
@@ -80,12 +79,9 @@ def _runs_to_resume(runs: list[RunFolder], steps: int | None, alone: bool) -> li
 def _cluster(sweep: SweepFolder, arguments: Arguments) -> Cluster:
     """The sweep's own cluster settings, unless another profile is named."""
     manifest = sweep.manifest()
-    replaced = any(word.startswith("cluster=") for word in arguments.words)
-    kept = (
-        []
-        if replaced
-        else [word for word in manifest["cluster"] if not word.startswith("cluster.wait")]
-    )
+    kept = [word for word in manifest["cluster"] if not word.startswith("cluster.wait")]
+    if any(word.startswith("cluster=") for word in arguments.words):
+        kept = []
     folders = [Path(folder) for folder in manifest["config_dirs"] if Path(folder).is_dir()]
     setup_typed = "cluster.setup=???" in kept
     if setup_typed and not any("cluster.setup" in word for word in arguments.words):

@@ -110,9 +110,8 @@ def _reward_term(node: Node, key: str) -> RewardTerm:
     from rlframe.env.reward import RewardTerm
 
     function = find_target(node, key)
-    if not inspect.isfunction(function) or list(inspect.signature(function).parameters)[:1] != [
-        "state"
-    ]:
+    takes = list(inspect.signature(function).parameters) if inspect.isfunction(function) else []
+    if takes[:1] != ["state"]:
         raise UserError(f"{key}._target_={node['_target_']} is not a function of `state`.")
     parameters = dict(node)
     weight = validate(parameters.pop("weight", 1.0), float, f"{key}.weight")

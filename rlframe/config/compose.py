@@ -77,6 +77,14 @@ def compose(
     session: Hydra, overrides: Sequence[str], primary: str = "config", multirun: bool = False
 ) -> DictConfig:
     """The whole config, Hydra's own section included."""
+    for listed in re.findall(
+        r"\[(.*?)\]", " ".join(word for word in overrides if word.startswith("noise="))
+    ):
+        if len(re.findall("_(?:uniform|gaussian)_", listed)) > 1:
+            raise UserError(
+                f"noise=[{listed}] names two offsets, and one would replace the other. Write one name, "
+                "as in xy_uniform_0.05, or a noise file with a term for each."
+            )
     mode = RunMode.MULTIRUN if multirun else RunMode.RUN
     with explained(session, overrides, primary):
         return session.compose_config(primary, list(overrides), mode)

@@ -1,7 +1,7 @@
 """`-m`: a Hydra sweeper proposes overrides; each is checked and frozen in a run folder, then submitted."""
 
-import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, cast
@@ -61,7 +61,7 @@ class Sweep:
         try:
             folder.path.mkdir(parents=True, exist_ok=True)
             with explained(self._session, self._overrides):
-                self._refuse_too_many()
+                self._check_what_is_swept()
                 sweeper = Plugins.instance().instantiate_sweeper(
                     hydra_context=context,
                     task_function=cast(Any, self._launch),
@@ -70,15 +70,23 @@ class Sweep:
                 sweeper.sweep(self._overrides)
         finally:
             if not was_there and not folder.holds_sweep():
-                shutil.rmtree(folder.path, ignore_errors=True)
+                (folder.path / "multirun.yaml").unlink(missing_ok=True)  # the sweeper's
+                with suppress(OSError):
+                    folder.path.rmdir()
         if self._searching:
             best = folder.path / "optimization_results.yaml"
             print(f"{best}:\n{best.read_text(encoding='utf-8')}" if best.exists() else "", end="")
         if self._cluster.wait:
             conclude(folder)
 
-    def _refuse_too_many(self) -> None:
+    def _check_what_is_swept(self) -> None:
         parser = OverridesParser.create(self._session.config_loader)
+        if any(
+            each.is_sweep_override() for each in parser.parse_overrides(self._cluster_overrides)
+        ):
+            raise UserError(
+                "Cluster settings cannot be swept. For several clusters, use --clusters A,B."
+            )
         jobs = 1
         for override in parser.parse_overrides(self._overrides):
             if override.is_discrete_sweep() and not self._searching:

@@ -1,6 +1,7 @@
 """The code that a run depends on: rlframe and the user's own. It is recorded, and copied for queued jobs."""
 
 import hashlib
+import json
 import os
 import re
 import shutil
@@ -10,6 +11,7 @@ import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
 from importlib import import_module
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +45,9 @@ class Code:
             }
             self.diff += diff
             self._files |= files
+        if self.identity["rlframe"]["commit"] is None:
+            self.identity["rlframe"]["commit"] = _installed_commit()
+        self.project_commit = _head(Path.cwd())  # of the repository in which the command was typed
         for folder in {path.parent for path in users.values() if path.is_file()} - set(
             _installed()
         ):
@@ -124,13 +129,26 @@ def _fingerprint(files: dict[Path, bytes]) -> str:
 
 def _git_state(paths: list[Path]) -> tuple[str | None, bytes]:
     """The commit, and the uncommitted changes to these paths. YAML is left out: it may hold keys."""
-
-    def git(*arguments: str | Path) -> bytes:
-        return subprocess.run(
-            ["git", "-C", paths[0].parent, *arguments], capture_output=True
-        ).stdout
-
-    if not shutil.which("git") or not git("ls-files", "--", *paths):
+    folder = paths[0].parent
+    if not _git(folder, "ls-files", "--", *paths):
         return None, b""
-    commit = git("rev-parse", "--verify", "--quiet", "HEAD").decode().strip()
-    return commit or None, git("diff", "HEAD", "--", *paths, ":!*.yaml", ":!*.yml")
+    return _head(folder), _git(folder, "diff", "HEAD", "--", *paths, ":!*.yaml", ":!*.yml")
+
+
+def _head(folder: Path) -> str | None:
+    return _git(folder, "rev-parse", "--verify", "--quiet", "HEAD").decode().strip() or None
+
+
+def _git(folder: Path, *arguments: str | Path) -> bytes:
+    if not shutil.which("git"):
+        return b""
+    return subprocess.run(["git", "-C", folder, *arguments], capture_output=True).stdout
+
+
+def _installed_commit() -> str | None:
+    """pip records it when it installs from a git URL."""
+    origins = (package.read_text("direct_url.json") for package in distributions(name="rlframe"))
+    commit: str | None = (
+        json.loads(next(origins, None) or "{}").get("vcs_info", {}).get("commit_id")
+    )
+    return commit

@@ -73,6 +73,7 @@ class RunFolder:
         manifest = self.manifest()
         versions = {
             "code": code.identity,
+            "project_commit": code.project_commit,
             "python": platform.python_version(),
             "packages": _packages(),
         }
