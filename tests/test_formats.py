@@ -11,7 +11,11 @@ from helpers import rlframe, rows_in
 from rlframe import load_policy
 
 
-@pytest.mark.parametrize("saved", sorted((Path(__file__).parent / "formats").glob("format_*")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "saved",
+    sorted((Path(__file__).parent / "formats").glob("format_*")),
+    ids=lambda path: path.name,
+)
 def test_a_released_run_folder_loads_scores_reports_and_trains_on(saved, tmp_path):
     run = shutil.copytree(saved, tmp_path / "run")
     recorded, policy = json.loads((run / "recorded_actions.json").read_text()), load_policy(run)
