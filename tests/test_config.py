@@ -119,10 +119,10 @@ def test_the_task_brings_defaults_and_the_user_overrides_them():
 
 def test_a_config_file_works_as_windows_saves_it(tmp_path, capsys):
     folder = tmp_path / "mes données (2)"
-    (folder / "experiment").mkdir(parents=True)
-    text = "# @package _global_\r\n# très lent\r\nalgo:\r\n  learning_rate: 1e-4\r\n"
-    (folder / "experiment" / "slow.yaml").write_bytes(text.encode("utf-8-sig"))
-    assert rlframe("--config-dir", folder, "experiment=slow", "--cfg") == 0
+    (folder / "ablation").mkdir(parents=True)
+    text = "# très lent\r\n---\r\n# @package _global_\r\nalgo:\r\n  learning_rate: 1e-4\r\n"
+    (folder / "ablation" / "slow.yaml").write_bytes(text.encode("utf-8-sig"))
+    assert rlframe("--config-dir", folder, "ablation=slow", "--cfg") == 0
     assert yaml.safe_load(capsys.readouterr().out)["algo"]["learning_rate"] == 0.0001
 
 

@@ -13,6 +13,7 @@ NOISE_PATTERN = "<axes>_<uniform|gaussian>_<metres>"
 _NOISE_NAME = re.compile(
     r"noise/([xyz]+)_(uniform|gaussian)_((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?:\.yaml)?"
 )
+_PACKAGE = re.compile(r"^#\s*@package\s+(\S+)", re.MULTILINE)
 
 
 def nearest_noise_name(misspelt: str) -> list[str]:
@@ -69,7 +70,7 @@ class NoiseNames(ConfigSource):
 
 
 class UserFolder(FileConfigSource):
-    """A `--config-dir`. Hydra's own source overlooks `# @package` behind a byte-order mark."""
+    """A `--config-dir`. Hydra's own source overlooks `# @package` after a byte-order mark or comment."""
 
     @staticmethod
     def scheme() -> str:
@@ -79,7 +80,9 @@ class UserFolder(FileConfigSource):
         file = Path(self.path, self._normalize_file_name(config_path))
         try:
             with file.open(encoding="utf-8-sig") as text:
-                header = self._get_header_dict(text.read())
+                stated = _PACKAGE.search(text.read())
+                usual = "_global_" if config_path.startswith("experiment/") else None
+                header = {"package": stated[1] if stated else usual}
                 text.seek(0)
                 return ConfigResult(self.provider, self.full_path(), OmegaConf.load(text), header)
         except UnicodeError:
