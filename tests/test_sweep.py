@@ -206,4 +206,7 @@ def test_a_search_steers_by_validation_episodes(tmp_path):
     assert len(results) == 2 and best["best_value"] == max(
         result["validation"]["return"] for result in results
     )
+    repeat = json.loads((tmp_path / "search" / "0" / "run.json").read_text())["arguments"]
+    assert rlframe(*repeat, f"hydra.run.dir={tmp_path / 'again'}") == 0
+    assert weights(tmp_path / "again") == weights(tmp_path / "search" / "0")
     assert set(best["best_params"]) == {"algo.learning_rate", "algo.gamma", "algo.epochs"}

@@ -27,13 +27,14 @@ def main(arguments: Arguments) -> None:
     from rlframe.report.study import load_study
 
     study = load_study(folders)
-    sections = contents(study)
+    every_section = contents(study)
+    sections = [section for section in every_section if section.applies]
     title = f"rlframe report: {', '.join(path.resolve().name for path in paths[:3])}" + ", …" * (
         len(paths) > 3
     )
     paper = out.with_name(f"{out.stem}_files")
     write_page(title, sections, out)
-    write_paper_files(study, sections, paper)
+    write_paper_files(study, every_section, paper)
     print(f"Report: {out}\nFigures, tables and every episode: {paper}", flush=True)
     if to_wandb:
         from rlframe.report.wandb_report import publish

@@ -19,6 +19,10 @@ class Section:
     table: DataFrame | None = None
     figure: Figure | None = None
 
+    @property
+    def applies(self) -> bool:
+        return self.table is not None or self.figure is not None
+
 
 def contents(study: Study) -> list[Section]:
     best = sorted(study.experiments, key=lambda each: -sum(each.scores) / max(1, len(each.scores)))
@@ -34,7 +38,7 @@ def contents(study: Study) -> list[Section]:
         * bool(lone)
     )
     points = robustness.points(shown)
-    sections = [
+    return [
         Section(
             "results",
             "Results",
@@ -97,7 +101,4 @@ def contents(study: Study) -> list[Section]:
             "episodes.csv has every episode." + cut,
             tables.first_episodes(shown),
         ),
-    ]
-    return [
-        section for section in sections if section.table is not None or section.figure is not None
     ]

@@ -20,6 +20,8 @@ _NUMBERS = re.compile(r"-?[\d.]+(e-?\d+)?(, -?[\d.]+)*")
 def write_paper_files(study: Study, sections: Sequence[Section], folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     for section in sections:
+        for suffix in ("pdf", "svg", "csv", "tex"):  # an earlier report's would pass for this one's
+            (folder / f"{section.name}.{suffix}").unlink(missing_ok=True)
         if section.figure is not None:
             for file_format in ("pdf", "svg"):
                 write_atomically(

@@ -111,7 +111,10 @@ class Sweep:
             self._folder.create(self._cluster_overrides, self._config_dirs)
             print(f"Sweep folder: {self._folder.path}")
         for run, config, overrides in jobs.values():
-            run.create(config, repeatable_arguments(overrides, self._config_dirs), self._code)
+            arguments = repeatable_arguments(overrides, self._config_dirs)
+            if self._searching:
+                arguments.append("hydra.mode=RUN")  # repeats the trial, not the search
+            run.create(config, arguments, self._code)
         runs = [run for run, _, _ in jobs.values()]
         submit(runs, self._folder, self._cluster, self._code)
         return [self._outcome(run) for run in runs]
