@@ -3,6 +3,7 @@
 python benchmarks/throughput.py     (about 3 minutes on two idle cores)
 """
 
+import os
 import tempfile
 import time
 from pathlib import Path
@@ -41,6 +42,7 @@ def peer_steps_a_second(threads: int) -> float:
 
 
 def main() -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or the peer's two workers would fight over the cores
     peer = max(peer_steps_a_second(threads) for threads in (1, 2))  # whichever suits it
     with tempfile.TemporaryDirectory() as folder:
         rlframe(*MAIN_JOB, "evaluation.referee=null", f"hydra.run.dir={folder}")
