@@ -29,7 +29,8 @@ def write_paper_files(study: Study, sections: Sequence[Section], folder: Path) -
                 )
         if section.table is not None:
             write_atomically(
-                folder / f"{section.name}.csv", _inert(section.table).to_csv(index=False)
+                folder / f"{section.name}.csv",
+                _inert(section.table).to_csv(index=False, float_format="%.10g"),
             )
             write_atomically(folder / f"{section.name}.tex", _latex(section.table))
     episodes = [
