@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import termios
+from contextlib import suppress
 
 import pandas
 import pytest
@@ -100,8 +101,13 @@ def test_a_terminal_gets_a_bar(tmp_path):
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 120))
     command = [sys.executable, "-m", "rlframe", *QUICK, "steps=6000", f"hydra.run.dir={tmp_path}"]
-    subprocess.run(command, stdout=theirs, check=True)
-    screen = os.read(ours, 100_000).decode()
+    process, written = subprocess.Popen(command, stdout=theirs), b""
+    os.close(theirs)
+    with open(ours, "rb", buffering=0) as terminal, suppress(OSError):  # how Linux says end of file
+        while chunk := terminal.read(4096):
+            written += chunk
+    assert process.wait() == 0
+    screen = written.decode()
     assert "\rTraining" in screen and "steps/s, success" in screen and "left" in screen
 
 
