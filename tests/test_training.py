@@ -103,7 +103,7 @@ def test_a_terminal_gets_a_bar(tmp_path):
     command = [sys.executable, "-m", "rlframe", *QUICK, "steps=6000", f"hydra.run.dir={tmp_path}"]
     process, written = subprocess.Popen(command, stdout=theirs), b""
     os.close(theirs)
-    with open(ours, "rb", buffering=0) as terminal, suppress(OSError):  # how Linux says end of file
+    with os.fdopen(ours, "rb", 0) as terminal, suppress(OSError):  # how Linux says end of file
         while chunk := terminal.read(4096):
             written += chunk
     assert process.wait() == 0
