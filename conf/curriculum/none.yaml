@@ -1,2 +1,2 @@
-# Full difficulty from the first step.
+# Full difficulty from the first step. The lift's default settings do not learn with it.
 {}
