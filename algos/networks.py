@@ -1,108 +1,87 @@
-"""The TensorDict modules through which TorchRL sees a NetworkActor and its critic."""
+"""The networks that every deep algorithm builds: a NetworkActor, and a view for its critic."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import torch
+from pydantic import NonNegativeFloat, PositiveFloat
 from tensordict import TensorDictBase
-from tensordict.nn import TensorDictModuleBase
 from torch import Tensor, nn
 
-from rlframe.config.schema import Feature
-from rlframe.policy.actor import Interface
+from rlframe.config.schema import Feature, Probability
+from rlframe.env.worlds import Rules
+from rlframe.errors import UserError
 from rlframe.policy.features import Features, Normaliser
 from rlframe.policy.network import NetworkActor
+from rlframe.training.algorithm import Learner
+from rlframe.training.optimisation import Descent, Objective
 
 Factory = Callable[..., Any]
 
 
-def network_actor(
-    interface: Interface,
-    derived: Mapping[str, Feature],
-    encoder: Factory,
-    core: Factory | None,
-    head: Factory,
-    action_exponent: float,
-) -> NetworkActor:
-    features = Features(interface, derived)
-    encoding = nn.Sequential(*encoder(in_features=features.size))
-    width = encoding(torch.zeros(features.size)).numel()
-    cell = core(input_size=width) if core else None
-    width += cell.hidden_size if cell else 0
-    acting = nn.Sequential(*head(in_features=width, out_features=interface.action_size))
-    for name, parameter in acting[-1].named_parameters():
-        parameter.data *= 0.01 if name == "weight" else 0.0  # start with no preferred direction
-    return NetworkActor(interface, features, encoding, cell, acting, action_exponent)
+@dataclass(kw_only=True)
+class DeepAlgorithm(Learner):
+    learning_rate: PositiveFloat
+    final_learning_rate: NonNegativeFloat
+    gamma: Probability
+    action_exponent: PositiveFloat
+    max_grad_norm: PositiveFloat
+    critic_sees_truth: bool
+    encoder: Factory
+    head: Factory
+    critic: Factory
+    loss: Factory
+    optimiser: Callable[..., torch.optim.Optimizer]
 
+    def check(self, rules: Rules) -> None:
+        super().check(rules)
+        native = rules.task.native_action
+        if native and native.discrete and self.action_exponent != 1:
+            raise UserError(
+                f"task={rules.task.name} has choices, not sizes. Set algo.action_exponent=1."
+            )
 
-class Gaussian(TensorDictModuleBase):
-    """The actor's output as the mean of a Gaussian, over sequences of (worlds, time)."""
+    def _build_network(
+        self, rules: Rules, derived: Mapping[str, Feature], core: Factory | None = None
+    ) -> NetworkActor:
+        interface = self.interface(rules)
+        features = Features(interface, derived)
+        encoder = nn.Sequential(*self.encoder(in_features=features.size))
+        width = encoder(torch.zeros(features.size)).numel()
+        cell = core(input_size=width) if core else None
+        width += cell.hidden_size if cell else 0
+        outputs = interface.action_size * max(interface.bins or [1])
+        head = nn.Sequential(*self.head(in_features=width, out_features=outputs))
+        for name, parameter in head[-1].named_parameters():
+            parameter.data *= 0.01 if name == "weight" else 0.0  # start with no preferred direction
+        self._actor = NetworkActor(interface, features, encoder, cell, head, self.action_exponent)
+        return self._actor
 
-    in_keys = ("inputs", "hidden", "is_init")
-    out_keys = ("loc", "scale")
-    latent: Tensor  # of the latest call, for auxiliary heads: a loss module returns only losses
+    def _descend_on(self, objective: Objective, networks: list[list[nn.Parameter]]) -> None:
+        groups = [{"params": group} for group in networks]
+        self._optimiser = self.optimiser(groups, lr=self.learning_rate)
+        self._descent = Descent(objective, self._optimiser, networks, self.max_grad_norm)
 
-    def __init__(self, actor: NetworkActor, initial_std: float) -> None:
-        super().__init__()
-        self.actor = actor
-        self.log_std = nn.Parameter(torch.full((actor.interface.action_size,), initial_std).log())
-
-    def forward(self, batch: TensorDictBase) -> TensorDictBase:
-        self.latent, _ = self.actor.think(batch["inputs"], batch["hidden"], batch["is_init"])
-        loc = self.actor.head(self.latent)
-        return batch.update({"loc": loc, "scale": self.log_std.exp().expand_as(loc)})
-
-
-class Explorer(TensorDictModuleBase):
-    """One sampled decision. It records the network's inputs, so that an update replays them exactly."""
-
-    in_keys = ("readings", "memory")
-    out_keys = (
-        "features",
-        "inputs",
-        "hidden",
-        "sample",
-        "sample_log_prob",
-        "action",
-        ("next", "memory"),
-    )
-
-    def __init__(self, gaussian: Gaussian) -> None:
-        super().__init__()
-        self.gaussian = gaussian
-
-    def forward(self, step: TensorDictBase) -> TensorDictBase:
-        actor = self.gaussian.actor
-        features, feature_memory, hidden = actor.perceive(step["readings"], step["memory"])
-        inputs = actor.normaliser(features)
-        latent, next_hidden = actor.think(inputs, hidden)
-        normal = torch.distributions.Normal(
-            actor.head(latent), self.gaussian.log_std.exp(), validate_args=False
-        )
-        sample = normal.sample()
-        action = actor.command(sample)
-        memory = actor.remember(feature_memory, next_hidden, action)
-        outputs = (
-            features,
-            inputs,
-            hidden,
-            sample,
-            normal.log_prob(sample).sum(-1),
-            action,
-            memory,
-        )
-        return step.update(dict(zip(self.out_keys, outputs, strict=True)))
+    def _anneal(self, progress: float) -> float:
+        rate = (1 - progress) * self.learning_rate + progress * self.final_learning_rate
+        self._descent.set_learning_rate(rate)
+        return rate
 
 
 class CriticView(nn.Module):
-    """What the critic sees: the truth or the actor's features, and the actor's hidden state."""
+    """What the critic sees: the truth, the actor's features or both, and the actor's hidden state."""
 
-    def __init__(self, actor: NetworkActor, example: TensorDictBase, sees_truth: bool) -> None:
+    def __init__(
+        self, actor: NetworkActor, example: TensorDictBase, truth: bool, features: bool
+    ) -> None:
         super().__init__()
-        self._perceive, self._sees_truth = actor.perceive, sees_truth
-        self.size = self.raw(example).shape[-1]
+        self._perceive, self._truth, self._features = actor.perceive, truth, features
+        self.size = self.raw(example)[1].shape[-1]
         self.normaliser = Normaliser(self.size)
 
-    def raw(self, batch: TensorDictBase) -> Tensor:
+    def raw(self, batch: TensorDictBase) -> tuple[Tensor, Tensor]:
+        """The actor's features and the critic's, before they are standardised."""
         features, _, hidden = self._perceive(batch["readings"], batch["memory"])
-        return torch.cat([batch["truth"] if self._sees_truth else features, hidden], dim=-1)
+        seen = [batch["truth"]] if self._truth else []
+        return features, torch.cat([*seen, *[features] * self._features, hidden], dim=-1)

@@ -9,5 +9,7 @@ from rlframe.training.algorithm import Algorithm
 
 
 class Scripted(Algorithm):
+    actions = "continuous"
+
     def build_actor(self, rules: Rules, features: Mapping[str, Feature]) -> Actor:
         return script_for(rules.task, rules.readings)

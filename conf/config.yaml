@@ -5,10 +5,12 @@ defaults:
   - engine: cpu
   - logger: wandb
   - cluster: auto
-  - observation: null
+  - observation: all
+  - action: continuous
   - noise: none
   - reward: null
   - curriculum: none
+  - optional family: noisy_lift  # not a file: it picks a task's own reward/shaped/ and the like
   - algo: ppo
   - task: noisy_lift
   - optional tuned: ${task}_${algo}

@@ -1,6 +1,11 @@
+import gc
 import sys
 
 from rlframe.cli import main
 
 if __name__ == "__main__":
-    sys.exit(main())
+    # Torch and TorchRL import a million objects. Sweeping them costs a second at each end of a run.
+    gc.set_threshold(100_000)
+    code = main()
+    gc.freeze()
+    sys.exit(code)

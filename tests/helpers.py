@@ -21,6 +21,29 @@ QUICK = [
     "logger=csv",
 ]
 
+_SMALL = ["algo.encoder.out_features=16", "algo.head.num_cells=[16]", "algo.critic.num_cells=[32]"]
+_REPLAYING = [
+    *_SMALL,
+    "algo.rollout_steps=4",
+    "algo.updates=8",
+    "algo.batch_size=32",
+    "algo.warmup=64",
+]
+# Settings with which each algorithm takes about a second, beside QUICK.
+TINY = {
+    "ppo": [*_SMALL, "algo.rollout_steps=4"],
+    "reinforce": [*_SMALL, "algo.rollout_steps=2"],
+    **dict.fromkeys(("sac", "sac_her", "dqn", "dqn_her"), _REPLAYING),
+    "q_learning": [],
+    "double_q_learning": [],
+}
+
+
+def toy(name, **kwargs):
+    """The overrides that choose an environment of tests/toy_envs.py."""
+    settings = [f"+task.kwargs.{key}={value}" for key, value in kwargs.items()]
+    return ["task=gymnasium", f"task.id=toy_envs:{name}-v0", *settings]
+
 
 def config_of(*overrides):
     with hydra_session() as session:

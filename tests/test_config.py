@@ -86,17 +86,30 @@ OPTIONS = [
         "reward",
         "curriculum",
         "observation",
+        "action",
         "engine",
         "logger",
         "ablation",
     )
     for file in (files("rlframe.conf") / group).iterdir()
+    if file.is_file()
 ]
+# What an option needs beside it, if it does not fit the lift.
+WITH = {
+    "algo=dqn": ["action=binned"],
+    "algo=sac_her": ["task=reach"],
+    "algo=dqn_her": ["task=reach", "action=binned"],
+    "algo=q_learning": ["task=gridworld"],
+    "algo=double_q_learning": ["task=gridworld"],
+    "algo=value_iteration": ["task=gridworld"],
+    "observation=joints": ["task=reach"],
+    "engine=gymnasium": ["task=gymnasium"],
+}
 
 
 @pytest.mark.parametrize("option", OPTIONS)
 def test_every_option_is_valid_and_listed(option, capsys):
-    check(config_of(option))
+    check(config_of(option, *WITH.get(option, ())))
     group, name = option.split("=")
     assert rlframe("list", group) == 0
     assert re.search(rf"^  {name} +\w", capsys.readouterr().out, re.MULTILINE)

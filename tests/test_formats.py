@@ -25,3 +25,11 @@ def test_a_released_run_folder_loads_scores_reports_and_trains_on(saved, tmp_pat
     assert rlframe("report", run) == 0
     assert rlframe("resume", run, "steps=1152") == 0
     assert rows_in(run) == 6
+
+
+def test_a_format_1_run_finds_the_success_term_where_it_is_now(tmp_path):
+    run = shutil.copytree(Path(__file__).parent / "formats" / "format_1", tmp_path / "run")
+    config = (run / "config.yaml").read_text()
+    (run / "config.yaml").write_text(config.replace("rewards.aloft", "rewards.success"))
+    assert "rewards.aloft" in config
+    assert rlframe("evaluate", run, "episodes=2") == 0

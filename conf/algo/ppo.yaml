@@ -1,4 +1,10 @@
 # Proximal policy optimisation, with a recurrent policy; algo.core=null makes it an MLP.
+defaults:
+  - parts/networks@_here_
+  - parts/collector@_here_
+  - parts/soap@_here_
+  - _self_
+
 _target_: rlframe.algos.ppo.PPO
 name: ppo
 
@@ -14,40 +20,16 @@ lmbda: 0.95
 clip: 0.2
 entropy_weight: 0.005
 error_weight: 0.5  # of the auxiliary loss that estimates the reading's error; 0 switches it off
-reward_scale: 1.0
+reward_scale: null  # returns are standardised; a number scales rewards instead
 initial_std: 0.5
 action_exponent: 1.0  # the action is the network's output to this power, sign kept
 max_grad_norm: 1.0
 critic_sees_truth: true
 
-encoder:
-  _target_: torchrl.modules.MLP
-  _partial_: true
-  depth: 0
-  out_features: 128
-  activation_class: {_target_: hydra.utils.get_class, path: torch.nn.ReLU}
-  activate_last_layer: true
 core:
   _target_: torch.nn.GRUCell
   _partial_: true
   hidden_size: 32
-head:
-  _target_: torchrl.modules.MLP
-  _partial_: true
-  num_cells: [128]
-  activation_class: ${..encoder.activation_class}
-critic:
-  _target_: torchrl.modules.MLP
-  _partial_: true
-  num_cells: [128, 128]
-  activation_class: ${..encoder.activation_class}
-
-collector:
-  _target_: torchrl.collectors.Collector
-  _partial_: true
-  track_traj_ids: false
-  use_buffers: false
-  auto_register_policy_transforms: false
 advantage:
   _target_: torchrl.objectives.value.GAE
   _partial_: true
@@ -67,8 +49,3 @@ loss:
   loss_critic_type: l2
   log_explained_variance: false
   functional: false
-optimiser:
-  _target_: pytorch_optimizer.SOAP
-  _partial_: true
-  weight_decay: 0.0
-  precondition_frequency: 20

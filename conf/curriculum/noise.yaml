@@ -1,6 +1,6 @@
-# Noise grows from zero to its full size, pausing whenever success is low. Includes pregrasp.
+# Noise grows from zero to its full size, pausing whenever success is low.
 defaults:
-  - pregrasp  # without it the lift never succeeds, so the noise would never grow
+  - optional noise@_here_: ${family}  # what the task needs in order to succeed at all
   - _self_
 
 noise:

@@ -11,6 +11,7 @@ from rlframe.config.compose import compose, hydra_session, recompose, section_of
 from rlframe.config.schema import Config, Episodes, enabled
 from rlframe.config.validation import validate
 from rlframe.errors import UserError
+from rlframe.evaluation.measure import measure_of
 from rlframe.sweep.status import statuses
 from rlframe.training.progress import Progress
 from rlframe.training.run_folder import RunFolder, find_runs
@@ -57,12 +58,9 @@ def main(arguments: Arguments) -> None:
             done += point["policy"] == "run"
             progress.show(done)
             if fresh:
-                who, (low, high) = (
-                    folder.path if point["policy"] == "run" else "script",
-                    point["success_ci95"],
-                )
+                who, by = folder.path if point["policy"] == "run" else "script", measure_of(point)
                 progress.say(
-                    f"{who}  size {point['size']:g}: {point['success_rate']:.1%} ({low:.1%} to {high:.1%})"
+                    f"{who}  size {point['size']:g}: {by.show(by.of(point))} ({by.show_interval(point)})"
                 )
     print(f"Plot them with: python -m rlframe report {shlex.join(map(str, paths))}")
 

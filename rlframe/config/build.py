@@ -34,9 +34,9 @@ def check(config: Config) -> None:
     from rlframe.env.curriculum import Curriculum
 
     Curriculum(enabled(config.curriculum), rules)
-    engine_factory(config.engine, "engine")
+    engine_factory(config.engine, "engine", rules.task)
     if config.evaluation.referee:
-        engine_factory(config.evaluation.referee, "evaluation.referee")
+        engine_factory(config.evaluation.referee, "evaluation.referee", rules.task)
     build_algorithm(config, rules)
     build_logger(config)
 
@@ -60,7 +60,7 @@ def build_rules(config: Config) -> Rules:
     from rlframe.env.worlds import Rules
 
     task = _factory(config.task, "task", Task)()
-    _check_signal_names(config, task)
+    readings = _readings(config, task)
     for name, term in noise.items():
         _aim(term, f"noise.{name}", task)
     reward = {
@@ -68,15 +68,20 @@ def build_rules(config: Config) -> Rules:
     }
     if not reward:
         raise UserError("The reward has no terms. Choose one with reward=NAME.")
-    return Rules(task, config.observation.readings, noise, reward)
+    return Rules(task, readings, noise, reward, _bins(config, task))
 
 
-def engine_factory(node: Node, key: str) -> partial[Engine]:
-    """To be called with the task and the number of worlds."""
+def engine_factory(node: Node, key: str, task: Task) -> partial[Engine]:
+    """To be called with the number of worlds."""
     from rlframe.sim.engine import Engine
 
     options = {name: value for name, value in node.items() if name != "name"}
-    return _factory(options, key, Engine, supplied=("task", "worlds"))
+    factory = _factory(options, key, Engine, supplied=("task", "worlds"))
+    if not factory.func.runs(task):  # type: ignore[attr-defined]
+        raise UserError(
+            f"task={task.name} does not run on {key}={node['name']}. Leave the choice to the task."
+        )
+    return partial(factory, task)
 
 
 def build_algorithm(config: Config, rules: Rules) -> Algorithm:
@@ -86,6 +91,7 @@ def build_algorithm(config: Config, rules: Rules) -> Algorithm:
     factory = _factory(config.algo, "algo", Algorithm)
     try:
         algorithm: Algorithm = factory.func(**instantiate(factory.keywords, _convert_="all"))
+        algorithm.check(rules)
         algorithm.actor = algorithm.build_actor(rules, enabled(config.observation.features))
     except (HydraException, TypeError, ValueError, RuntimeError) as error:
         reason = " ".join(str(error).split())
@@ -120,19 +126,23 @@ def _reward_term(node: Node, key: str) -> RewardTerm:
     )
 
 
-def _check_signal_names(config: Config, task: Task) -> None:
-    for reading in config.observation.readings:
+def _readings(config: Config, task: Task) -> list[str]:
+    from rlframe.policy.features import signal_sizes
+
+    for reading in config.observation.readings or ():
         if reading not in task.sensors:
             raise unknown("reading", reading, task.sensors)
-    sizes = _signal_sizes(task)
-    for name, feature in enabled(config.observation.features).items():
-        for signal in filter(None, (feature.of, feature.minus)):
-            if signal not in sizes:
-                raise unknown(f"reading in observation.features.{name}:", signal, sizes)
-        if feature.minus and sizes[feature.minus] != sizes[feature.of]:
-            raise UserError(
-                f"observation.features.{name}: {feature.of} and {feature.minus} differ in size."
-            )
+    signal_sizes(_signal_sizes(task), enabled(config.observation.features))
+    return config.observation.readings or list(task.sensors)
+
+
+def _bins(config: Config, task: Task) -> list[int] | None:
+    own = task.native_action.choices if task.native_action else None
+    if own and config.action.bins:
+        raise UserError(
+            f"The actions of task={task.name} are discrete already. Drop action=binned."
+        )
+    return [config.action.bins] * task.action_size if config.action.bins else own
 
 
 def _aim(term: NoiseTerm, key: str, task: Task) -> None:

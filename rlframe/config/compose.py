@@ -119,11 +119,9 @@ def recompose(session: Hydra, saved: Config, overrides: Sequence[str]) -> Config
     """A saved config with overrides. Choosing a group, as in `noise=none`, replaces that section."""
     values = asdict(saved)
     groups = set(session.list_all_config_groups()) & set(values)
-    adapted = []
-    for override in overrides:
-        key = re.split("[=@]", override)[0]
-        if key in groups:
-            values[key] = {}
-        adapted.append(f"+{override}" if key in groups else override)
+    chosen = sorted(groups & {word.partition("=")[0] for word in overrides})
+    values |= {group: {} for group in chosen}
+    family = {"optional family": saved.task["name"]}
+    values["defaults"] = ["_self_", *({group: None} for group in chosen), family]
     ConfigStore.instance().store("saved_run", values)
-    return typed(compose(session, adapted, "saved_run"))
+    return typed(compose(session, overrides, "saved_run"))

@@ -35,6 +35,10 @@ def explain(error: Exception, session: Hydra, overrides: Sequence[str], primary:
 def _unknown_option(group: str, name: str, options: Sequence[str]) -> UserError:
     if (group, name) == ("hydra/sweeper", "optuna"):
         return UserError("A search needs the Optuna sweeper. Run: pip install hydra-optuna-sweeper")
+    if "/" in group and not group.startswith("hydra"):
+        return UserError(
+            f"task={name} has no {group.replace('/', '=')}. Leave the choice to the task."
+        )
     if group != "noise":
         return unknown(group, name, options)
     if re.search(r"_-[\d.]", name):

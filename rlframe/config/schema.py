@@ -44,18 +44,27 @@ def axis_indices(axes: Axes | None, size: int) -> list[int]:
 class Feature:
     """Something that the policy derives from its readings. The steps apply in this order."""
 
-    of: str  # a reading, or "action" for the previous action
-    minus: str | None = None  # another reading
+    of: str  # a reading, an earlier feature, or "action" for the previous action
+    chain: list[tuple[float, float, float]] | None = None  # its end, if `of` holds its angles
+    minus: str | None = None  # another reading or earlier feature
+    through: str | None = None  # a feature with a chain: how far each joint moves its end that way
     since: Literal["start", "previous"] | None = None  # its change since the reset or last decision
+    steps: Annotated[int, Field(ge=1, le=100)] = 1  # since=previous: since each of that many
     squash: PositiveFloat | None = None  # tanh(value / squash): fine detail near zero
 
 
 @with_config(STRICT)
 @dataclass
 class Observation:
-    readings: Annotated[list[str], Field(min_length=1)]
+    readings: Annotated[list[str], Field(min_length=1)] | None  # null: all that the task has
     # A feature is left out if it is null, or needs a reading that is not listed.
     features: dict[str, Feature | None] = field(default_factory=dict)
+
+
+@with_config(STRICT)
+@dataclass
+class Action:
+    bins: Annotated[int, Field(ge=2, le=1000)] | None = None  # makes each entry discrete
 
 
 @with_config(STRICT)
@@ -114,6 +123,7 @@ class Config:
     training: Training
     evaluation: Evaluation
     checkpoints: Checkpoints
+    action: Action = field(default_factory=Action)
 
 
 def enabled(terms: dict[str, T | None]) -> dict[str, T]:

@@ -32,9 +32,9 @@ class Curriculum:
                 _check_start(owner, field, ramp.start, f"curriculum.{name}.start")
         self._apply()
 
-    def advance(self, progress: float, successes: Tensor) -> dict[str, float]:
+    def advance(self, progress: float, successes: Tensor | None) -> dict[str, float]:
         """Takes the share of the run done and the latest episodes' outcomes; returns the levels."""
-        if len(successes):
+        if successes is not None and len(successes):
             self._success = float(successes.float().mean())
         for name, ramp in self._ramps.items():
             if ramp.signal == "steps" or self._success >= ramp.threshold:

@@ -6,7 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from rlframe.env.state import State
+from rlframe.env.state import NotInState, State
+from rlframe.errors import UserError
 
 
 class RewardTerm:
@@ -22,6 +23,18 @@ class RewardTerm:
         return self.weight * self._function(state, **parameters)
 
 
+def success(state: State) -> Tensor:
+    return state.success.float()
+
+
 def rewards_by_term(terms: Mapping[str, RewardTerm], state: State) -> Tensor:
     """(worlds, terms)"""
-    return torch.stack([term(state) for term in terms.values()], dim=1)
+    rewards = []
+    for name, term in terms.items():
+        try:
+            rewards.append(term(state))
+        except NotInState as error:
+            raise UserError(
+                f"reward.{name} does not fit this task. {error} Choose another reward."
+            ) from None
+    return torch.stack(rewards, dim=1)

@@ -5,15 +5,21 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor
 
+from rlframe.errors import UserError
+
+
+class NotInState(AttributeError, UserError):
+    """Usually a reward term that was written for another task."""
+
 
 class State(dict[str, Tensor]):
     """The true state of every world, read as attributes: `state.cube_pos`."""
 
     def __getattr__(self, name: str) -> Tensor:
-        try:
-            return self[name]
-        except KeyError:
-            raise AttributeError(f"The state has no '{name}'. It has: {', '.join(self)}.") from None
+        return self[name]
+
+    def __missing__(self, name: str) -> Tensor:
+        raise NotInState(f"The state has no '{name}'. It has: {', '.join(self)}.")
 
 
 def where(mask: Tensor, new: Mapping[str, Tensor], old: Mapping[str, Tensor]) -> State:

@@ -1,49 +1,57 @@
 """What a task tells the core. It is written once, over a batch, and runs on every engine."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import torch
 from pydantic import PositiveFloat
 from torch import Tensor
 
+from rlframe.env.actions import NativeAction
 from rlframe.env.draws import Draws
 from rlframe.env.state import State
 
 
 @dataclass(kw_only=True)
 class Task(ABC):
-    hz: ClassVar[float]  # control steps a second
-    action_size: ClassVar[int]  # every entry is in [-1, 1]
-    sensors: ClassVar[dict[str, int]]  # the state entries that can be readings, and their sizes
-    located: ClassVar[str]  # the reading that noise acts on unless it names another
-    scene: ClassVar[str]  # import path of its Scene, for the batched engines
-    referee: ClassVar[str | None] = None  # import path of its Referee, for engine=robosuite
+    """Its fields are its config. Those with `init=False` are facts that a subclass states."""
+
+    hz: float = field(init=False)  # control steps a second
+    action_size: int = field(init=False)  # every entry is in [-1, 1]
+    sensors: dict[str, int] = field(init=False)  # the state entries that can be readings, and sizes
+    located: str = field(init=False)  # the reading that noise acts on unless it names another
+    native_action: NativeAction | None = field(init=False, default=None)
+    # For readings of whole numbers: the first value and the number of values of each entry.
+    categories: dict[str, list[tuple[int, int]]] = field(init=False, default_factory=dict)
+    # For hindsight: the state entries that hold the goal, and what has been achieved instead.
+    goal: tuple[str, str] | None = field(init=False, default=None)
+
     script: ClassVar[str | None] = None  # import path of its Script, the hand-written baseline
+    most_test_worlds: ClassVar[int] = 250
 
     name: str
-    seconds: PositiveFloat  # the time limit
 
     @property
-    def horizon(self) -> int:
-        return max(1, round(self.seconds * self.hz))
-
     @abstractmethod
+    def horizon(self) -> int:
+        """The time limit, in control steps."""
+
     def begin(self, measured: State, draws: Draws) -> State:
         """An episode's first state: what the engine measured, and the task's own tallies."""
+        return measured
 
-    @abstractmethod
     def advance(self, previous: State, measured: State) -> State:
         """The state after one more control step."""
+        return State(previous | measured)
 
-    @abstractmethod
-    def succeeded(self, state: State) -> Tensor:
-        """Whether an episode that ends in this state is a success."""
+    def succeeded(self, state: State) -> Tensor | None:
+        """Whether an episode that ends in this state is a success. None if the task has no such notion."""
+        return state.get("success")
 
-    @abstractmethod
     def terminated(self, state: State) -> Tensor:
         """A true ending: nothing is earned after it."""
+        return torch.zeros_like(state[self.located][:, 0], dtype=torch.bool)
 
     @abstractmethod
     def truth(self, state: State) -> Tensor:
@@ -59,3 +67,21 @@ class Task(ABC):
         A name ends in its unit, as in `peak_force_N`.
         """
         return {}
+
+    def with_goal(self, state: State, goal: Tensor) -> State:
+        """The state as it would have been with another goal. Only for a task that has `goal`."""
+        raise NotImplementedError
+
+
+@dataclass(kw_only=True)
+class RobotTask(Task):
+    """A task whose physics is a MuJoCo model of its own."""
+
+    scene: ClassVar[str]  # import path of its Scene, for the batched engines
+    referee: ClassVar[str | None] = None  # import path of its Referee, for engine=robosuite
+
+    seconds: PositiveFloat  # the time limit
+
+    @property
+    def horizon(self) -> int:
+        return max(1, round(self.seconds * self.hz))

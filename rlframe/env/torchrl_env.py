@@ -17,12 +17,15 @@ class TorchRLEnv(EnvBase):
     """One step is one decision, held for `repeat` control steps.
 
     The policy's keys are `readings` and `memory`; it writes `("next", "memory")`, which comes back
-    as `memory`, zeroed when an episode starts. `truth` and `reading_error` are for losses alone.
+    as `memory`, zeroed when an episode starts. `truth` and `reading_error` are for losses alone,
+    as are `state`, `episode` and `noise_keys`, which are there only `with_state`.
     """
 
-    def __init__(self, worlds: Worlds, repeat: int, memory_size: int) -> None:
+    def __init__(
+        self, worlds: Worlds, repeat: int, memory_size: int, with_state: bool = False
+    ) -> None:
         super().__init__(batch_size=(worlds.count,))
-        self.worlds, self.repeat = worlds, repeat
+        self.worlds, self.repeat, self._with_state = worlds, repeat, with_state
         self._memory = torch.zeros(worlds.count, memory_size)
         self._is_init = torch.ones(worlds.count, 1, dtype=torch.bool)
         self._finished: list[dict[str, Tensor]] = []
@@ -36,15 +39,17 @@ class TorchRLEnv(EnvBase):
 
     def observe(self, **more: Tensor) -> TensorDictBase:
         """The current observation of every world."""
-        error = self.worlds.reading_error()
         entries = {
             "readings": dict(self.worlds.readings),
             "memory": self._memory,
             "is_init": self._is_init,
-            "truth": torch.cat([self.worlds.rules.task.truth(self.worlds.state), error], dim=1),
-            "reading_error": error,
+            "truth": self.worlds.rules.truth(self.worlds.state, self.worlds.readings),
+            "reading_error": self.worlds.reading_error(),
             **{key: torch.zeros_like(self._is_init) for key in _ENDINGS},
         }
+        if self._with_state:
+            entries["state"] = dict(self.worlds.state)
+            entries |= {key: self.worlds.tally[key] for key in ("episode", "noise_keys")}
         return TensorDict(entries | more, batch_size=self.batch_size)
 
     def take_finished_episodes(self) -> dict[str, Tensor]:

@@ -28,6 +28,16 @@ class Rules:
     readings: list[str]
     noise: dict[str, NoiseTerm]
     reward: dict[str, RewardTerm]
+    bins: list[int] | None = None  # of each entry of a discrete action, evenly spaced over [-1, 1]
+
+    def reading_error(self, state: State, readings: Mapping[str, Tensor]) -> Tensor:
+        """How wrong the located object's reading is. For critics and auxiliary losses only."""
+        position = state[self.task.located]
+        return readings.get(self.task.located, position) - position
+
+    def truth(self, state: State, readings: Mapping[str, Tensor]) -> Tensor:
+        """What a critic may see."""
+        return torch.cat([self.task.truth(state), self.reading_error(state, readings)], dim=1)
 
 
 class Outcome(NamedTuple):
@@ -54,7 +64,7 @@ class Worlds:
 
     def rewind(self) -> None:
         """Makes the next reset start the stream's first episodes."""
-        self.tally = State(episode=torch.arange(self.count) - self.count)
+        self.tally = State(self.tally, episode=torch.arange(self.count) - self.count)
 
     def reset(self, mask: Tensor | None = None) -> None:
         """Starts the next episode in the masked worlds, by default in all."""
@@ -99,16 +109,18 @@ class Worlds:
         return outcome
 
     def reading_error(self) -> Tensor:
-        """How wrong the located object's reading is. For critics and auxiliary losses only."""
-        position = self.state[self.rules.task.located]
-        return self.readings.get(self.rules.task.located, position) - position
+        return self.rules.reading_error(self.state, self.readings)
 
     def episodes(self, mask: Tensor) -> dict[str, Tensor]:
-        """A table of the masked worlds' episodes as they stand, one row each."""
+        """A table of the masked worlds' episodes as they stand, one row each.
+
+        It has no `success` column if the task has no notion of it.
+        """
         task, tally = self.rules.task, self.tally
+        success = task.succeeded(self.state)
         columns = {
             "episode": tally.episode,
-            "success": task.succeeded(self.state) & ~tally.blew_up,
+            **({} if success is None else {"success": success & ~tally.blew_up}),
             "return": tally.returns.sum(1),
             "steps": tally.steps,
             "blew_up": tally.blew_up,

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,12 +16,11 @@ from rlframe.env.worlds import Worlds, concatenate
 from rlframe.errors import UserError
 from rlframe.files import write_atomically
 from rlframe.policy.actor import Actor
-from rlframe.training.metrics import cell
+from rlframe.training.metrics import Row, cell, scores
 from rlframe.training.progress import Progress
 
 # Random streams. Training's is "train/<seed>".
 VALIDATION, TEST = "validation", "test"
-_MAX_WORLDS = 250
 
 Table = dict[str, Tensor]  # one row an episode; see Worlds.episodes
 
@@ -33,16 +33,16 @@ def score(
     may_stop: Callable[[], None] = lambda: None,
 ) -> Table:
     """The first `episodes` test episodes, with progress shown. `may_stop` can end it by raising."""
-    if missing := set(actor.interface.readings) - set(config.observation.readings):
+    if missing := set(actor.interface.readings) - set(build_rules(config).readings):
         raise UserError(f"The policy needs {', '.join(sorted(missing))} in observation.readings.")
     with (
         open_worlds(config, engine, TEST, episodes) as worlds,
         Progress(f"Testing on {engine['name']}", episodes, "episodes") as progress,
     ):
 
-        def on_progress(done: int, success: float) -> None:
+        def on_progress(done: int, means: Row) -> None:
             may_stop()
-            progress.show(done, success)
+            progress.show(done, means)
 
         return play(worlds, actor, episodes, on_progress)
 
@@ -50,8 +50,8 @@ def score(
 @contextmanager
 def open_worlds(config: Config, engine: Node, stream: str, episodes: int) -> Iterator[Worlds]:
     rules = build_rules(config)
-    rounds = -(-episodes // _MAX_WORLDS)
-    with engine_factory(engine, "engine")(rules.task, -(-episodes // rounds)) as opened:
+    rounds = -(-episodes // rules.task.most_test_worlds)
+    with engine_factory(engine, "engine", rules.task)(-(-episodes // rounds)) as opened:
         yield Worlds(rules, opened, stream)
 
 
@@ -60,20 +60,22 @@ def play(
     worlds: Worlds,
     actor: Actor,
     episodes: int,
-    on_progress: Callable[[int, float], None] = lambda done, success: None,
+    on_progress: Callable[[int, Row], None] = lambda done, means: None,
 ) -> Table:
     """Episodes 0 to `episodes` - 1. Taking the first to finish would favour short ones."""
     worlds.rewind()
     worlds.reset()
     memory = torch.zeros(worlds.count, actor.memory_size)
-    tables, done, successes = [], 0, 0
+    tables, done, sums = [], 0, defaultdict[str, float](float)
     while True:
         action, memory = actor(worlds.readings, memory)
         ended = worlds.step(action, actor.interface.repeat).done
         if (wanted := ended & (worlds.tally.episode < episodes)).any():
             tables.append(worlds.episodes(wanted))
-            done, successes = done + int(wanted.sum()), successes + int(tables[-1]["success"].sum())
-            on_progress(done, successes / done)
+            done += (count := int(wanted.sum()))
+            for name, mean in scores(tables[-1]).items():
+                sums[name] += count * mean
+            on_progress(done, {name: total / done for name, total in sums.items()})
         if done == episodes:
             break
         if ended.any():

@@ -29,7 +29,7 @@ def findings(result: dict[str, Any], metrics: DataFrame, episodes: DataFrame) ->
     found = list(_engine_gap(result))
     if len(metrics):
         last = metrics.iloc[-1]
-        if last["env_steps"] >= NO_SUCCESS_STEPS and not last["train_successes"]:
+        if last["env_steps"] >= NO_SUCCESS_STEPS and never_succeeded(last):
             found.append(no_success(int(last["env_steps"])))
         found += [
             *_reward_hacking(result, metrics, episodes),
@@ -37,6 +37,11 @@ def findings(result: dict[str, Any], metrics: DataFrame, episodes: DataFrame) ->
             *_saturation(metrics),
         ]
     return found
+
+
+def never_succeeded(row: Any) -> bool:
+    """By a row of metrics. A task without a notion of success cannot be blamed."""
+    return "train/success" in row and not row["train_successes"]
 
 
 def no_success(steps: int) -> Finding:
@@ -50,6 +55,8 @@ def no_success(steps: int) -> Finding:
 def _reward_hacking(
     result: dict[str, Any], metrics: DataFrame, episodes: DataFrame
 ) -> Iterator[Finding]:
+    if "train/success" not in metrics:
+        return
     # The first tenth is skipped: its episodes are cut short to stagger the worlds.
     curve = metrics[["train/return", "train/success"]].iloc[len(metrics) // 10 :].dropna()
     if len(curve) < 10:

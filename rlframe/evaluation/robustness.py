@@ -39,8 +39,8 @@ def measure(
             if task.script:
                 key = json.dumps([config.task, where], sort_keys=True)
                 if fresh := key not in scripts:
-                    sized.observation = replace(config.observation, readings=list(task.sensors))
-                    script = script_for(task, sized.observation.readings)
+                    sized.observation = replace(config.observation, readings=None)
+                    script = script_for(task, list(task.sensors))
                     scripts[key] = {"policy": "script", **where, **_score(sized, script, episodes)}
                 _save(folder, scripts[key])
                 yield folder, scripts[key], fresh

@@ -3,8 +3,10 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rlframe.evaluation.episodes import Table
+from rlframe.evaluation.measure import SUCCESS, measure_of
 
 
 def success_interval(successes: int, episodes: int) -> list[float]:
@@ -15,15 +17,28 @@ def success_interval(successes: int, episodes: int) -> list[float]:
     return [float(low), float(high)]
 
 
+def mean_interval(values: NDArray[np.float64]) -> list[float] | None:
+    """Student's 95% interval. One value has none."""
+    from scipy.stats import sem, t
+
+    if len(values) < 2:
+        return None
+    margin = t.ppf(0.975, len(values) - 1) * sem(values)
+    return [float(values.mean() - margin), float(values.mean() + margin)]
+
+
 def summarise(table: Table, engine: str) -> dict[str, Any]:
-    episodes, successes = len(table["success"]), int(table["success"].sum())
+    returns = table["return"].double().numpy()
+    episodes = len(returns)
+    successes = int(table["success"].sum()) if "success" in table else None
     return {
         "engine": engine,
         "episodes": episodes,
         "successes": successes,
-        "success_rate": successes / episodes,
-        "success_ci95": success_interval(successes, episodes),
+        "success_rate": None if successes is None else successes / episodes,
+        "success_ci95": None if successes is None else success_interval(successes, episodes),
         "mean_return": float(table["return"].mean()),
+        "return_ci95": mean_interval(returns),
         "blow_ups": int(table["blew_up"].sum()),
         "figures": {
             name.removeprefix("figure/"): _spread(column[~column.isnan()].tolist())
@@ -34,10 +49,11 @@ def summarise(table: Table, engine: str) -> dict[str, Any]:
 
 
 def describe(summary: dict[str, Any]) -> str:
-    low, high = summary["success_ci95"]
+    measure = measure_of(summary)
+    counted = f"{summary['successes']} of " * (measure is SUCCESS)
     lines = [
-        f"{summary['engine']}: success {summary['success_rate']:.1%} "
-        f"({summary['successes']} of {summary['episodes']} episodes, 95% interval {low:.1%} to {high:.1%})"
+        f"{summary['engine']}: {measure.name} {measure.show(measure.of(summary))} "
+        f"({counted}{summary['episodes']} episodes, 95% interval {measure.show_interval(summary)})"
     ]
     for name, spread in summary["figures"].items():
         label, _, unit = name.replace("_", " ").rpartition(" ")

@@ -3,12 +3,13 @@
 import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
+from rlframe.env.actions import NativeAction
 from rlframe.env.task import Task
 from rlframe.errors import UserError
 
@@ -21,6 +22,13 @@ class Interface:
     action_size: PositiveInt
     hz: PositiveFloat  # the robot controller's rate
     repeat: PositiveInt = 1  # control steps for which a decision is held
+    bins: list[PositiveInt] | None = None  # as in Rules
+    categories: dict[str, list[tuple[int, PositiveInt]]] = field(default_factory=dict)  # as in Task
+    native_action: NativeAction | None = None
+
+    def bin_values(self, indices: Tensor) -> Tensor:
+        """The action in [-1, 1] that picks these bins."""
+        return 2 * indices / (indices.new_tensor(self.bins) - 1).clamp(min=1) - 1
 
 
 class Actor(nn.Module, ABC):
@@ -43,11 +51,11 @@ class Script(Actor):
     needs: ClassVar[tuple[str, ...]]
 
 
-def script_for(task: Task, readings: Sequence[str]) -> Script:
+def script_for(task: Task, readings: Sequence[str], repeat: int = 1) -> Script:
     if task.script is None:
         raise UserError(f"task={task.name} has no scripted baseline. Choose another algo.")
     script: type[Script] = pkgutil.resolve_name(task.script)
     if missing := [name for name in script.needs if name not in readings]:
         raise UserError(f"The script needs {', '.join(missing)} in observation.readings.")
     sizes = {name: task.sensors[name] for name in script.needs}
-    return script(Interface(sizes, task.action_size, task.hz))
+    return script(Interface(sizes, task.action_size, task.hz, repeat))

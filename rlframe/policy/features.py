@@ -6,7 +6,10 @@ import torch
 from torch import Tensor, nn
 
 from rlframe.config.schema import Feature
+from rlframe.env.categories import one_hot
+from rlframe.errors import UserError, unknown
 from rlframe.policy.actor import Interface
+from rlframe.policy.kinematics import chain_end, joint_pull
 
 
 class Features(nn.Module):
@@ -14,35 +17,76 @@ class Features(nn.Module):
 
     def __init__(self, interface: Interface, derived: Mapping[str, Feature]) -> None:
         super().__init__()
-        self._readings = list(interface.readings)
-        sizes = interface.readings | {"action": interface.action_size}
-        self.derived = {
-            name: feature
-            for name, feature in derived.items()
-            if feature.of in sizes and feature.minus in (None, *sizes)
+        self._readings = {name: interface.categories.get(name) for name in interface.readings}
+        sizes = {
+            name: sum(count for _, count in ranges) if ranges else interface.readings[name]
+            for name, ranges in self._readings.items()
         }
-        self.size = sum(interface.readings.values()) + sum(
-            sizes[f.of] for f in self.derived.values()
-        )
-        self._kept_sizes = [sizes[f.of] for f in self.derived.values() if f.since]
+        self.derived: dict[str, Feature] = {}
+        for name, feature in derived.items():
+            if {feature.of, feature.minus, feature.through} <= {
+                *sizes,
+                *self.derived,
+                "action",
+                None,
+            }:
+                self.derived[name] = feature
+        sizes = signal_sizes(sizes | {"action": interface.action_size}, self.derived)
+        self.size = sum(sizes.values()) - interface.action_size
+        self._kept_sizes = [sizes[name] for name, each in self.derived.items() if each.since]
         self.memory_size = 1 + sum(self._kept_sizes)
 
     def forward(self, signals: Mapping[str, Tensor], memory: Tensor) -> tuple[Tensor, Tensor]:
         """`signals` holds the readings and the previous `action`."""
         flag, *kept = memory.split([1, *self._kept_sizes], dim=-1)
         started, references = flag > 0, iter(kept)
-        columns = [signals[name] for name in self._readings]
+        values = {name: one_hot(signals[name], ranges) for name, ranges in self._readings.items()}
+        values["action"] = signals["action"]
         keep = [torch.ones_like(flag)]
-        for feature in self.derived.values():
-            value = signals[feature.of]
+        for name, feature in self.derived.items():
+            value = values[feature.of]
+            if feature.chain:
+                value = chain_end(value, feature.chain)
             if feature.minus:
-                value = value - signals[feature.minus]
+                value = value - values[feature.minus]
+            if feature.through:
+                arm = self.derived[feature.through]
+                value = joint_pull(values[arm.of], arm.chain or (), value)
             if feature.since:
-                reference = torch.where(started, next(references), value)
-                keep.append(reference if feature.since == "start" else value)
-                value = value - reference
-            columns.append(torch.tanh(value / feature.squash) if feature.squash else value)
-        return torch.cat(columns, dim=-1), torch.cat(keep, dim=-1)
+                now = value.tile(feature.steps)
+                reference = torch.where(started, next(references), now)
+                newest_first = torch.cat([value, reference], dim=-1)[..., : now.shape[-1]]
+                keep.append(reference if feature.since == "start" else newest_first)
+                value = now - reference
+            values[name] = torch.tanh(value / feature.squash) if feature.squash else value
+        del values["action"]
+        return torch.cat([*values.values()], dim=-1), torch.cat(keep, dim=-1)
+
+
+def signal_sizes(given: Mapping[str, int], derived: Mapping[str, Feature]) -> dict[str, int]:
+    """The sizes of the given signals and of the features. Raises UserError for one that cannot be."""
+    sizes = dict(given)
+    for name, feature in derived.items():
+        key = f"observation.features.{name}"
+        if name in given:
+            raise UserError(f"{key} has the name of a reading. Rename it.")
+        for signal in filter(None, (feature.of, feature.minus, feature.through)):
+            if signal not in sizes:
+                raise unknown(f"reading in {key}:", signal, sizes)
+        if feature.chain and len(feature.chain) != sizes[feature.of]:
+            raise UserError(f"{key}.chain needs one link for each value of {feature.of}.")
+        size = 3 if feature.chain else sizes[feature.of]
+        if feature.minus and sizes[feature.minus] != size:
+            raise UserError(f"{key}: {feature.of} and {feature.minus} differ in size.")
+        if feature.through:
+            arm = derived.get(feature.through)
+            if not (arm and arm.chain and size == 3):
+                raise UserError(
+                    f"{key}.through takes a vector of 3 through a feature with a chain."
+                )
+            size = len(arm.chain)
+        sizes[name] = size * (feature.steps if feature.since else 1)
+    return sizes
 
 
 class Normaliser(nn.Module):
@@ -60,6 +104,9 @@ class Normaliser(nn.Module):
 
     def forward(self, values: Tensor) -> Tensor:
         return ((values - self.mean) * (self.variance + 1e-6).rsqrt()).clamp(-10, 10)
+
+    def undo(self, standardised: Tensor) -> Tensor:
+        return standardised * (self.variance + 1e-6).sqrt() + self.mean
 
     def update(self, values: Tensor) -> None:
         values = values.flatten(end_dim=-2)

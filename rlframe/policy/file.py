@@ -19,9 +19,10 @@ from rlframe.files import write_atomically
 from rlframe.policy.actor import Actor, Interface, Script
 from rlframe.policy.features import Features
 from rlframe.policy.network import NetworkActor
+from rlframe.policy.table import TableActor
 from rlframe.training.run_folder import RunFolder
 
-FORMAT = 1
+FORMAT = 2
 # The layers of torch.nn that a file may name, and the arguments that describe each.
 _LAYERS = {
     "Linear": ("in_features", "out_features"),
@@ -70,6 +71,8 @@ def load_actor(path: Path) -> Actor:
 def describe(actor: Actor) -> dict[str, Any]:
     """Raises UserError for an actor that a file cannot hold."""
     description: dict[str, Any] = {"format": FORMAT, "interface": asdict(actor.interface)}
+    if isinstance(actor, TableActor):
+        return description | {"table": True}
     if not isinstance(actor, NetworkActor):
         return description | {"script": f"{type(actor).__module__}:{type(actor).__qualname__}"}
     return description | {
@@ -93,6 +96,8 @@ def _describe_layer(layer: nn.Module) -> list[Any]:
 
 def _build(description: dict[str, Any]) -> Actor:
     interface = TypeAdapter(Interface).validate_python(description["interface"])
+    if "table" in description:
+        return TableActor(interface)
     if "script" in description:
         return _find_script(description["script"])(interface)
     features = Features(

@@ -40,7 +40,7 @@ class NetworkActor(Actor):
     def forward(self, readings: Mapping[str, Tensor], memory: Tensor) -> tuple[Tensor, Tensor]:
         features, feature_memory, hidden = self.perceive(readings, memory)
         latent, hidden = self.think(self.normaliser(features), hidden)
-        action = self.command(self.head(latent))
+        action = self.command(self.greedy(self.head(latent)))
         return action, self.remember(feature_memory, hidden, action)
 
     def perceive(
@@ -72,9 +72,21 @@ class NetworkActor(Actor):
             hidden = torch.stack(states[1:], dim=1)
         return torch.cat([encoded, hidden], dim=-1), hidden
 
-    def command(self, output: Tensor) -> Tensor:
-        """The action for an output of the head. An exponent above 1 gives finer control near zero."""
-        return output.sign() * output.abs().clamp(max=1) ** self.action_exponent
+    def scores(self, output: Tensor) -> Tensor:
+        """For discrete actions, the head's output as (..., entries, bins)."""
+        bins = output.new_tensor(self.interface.bins)
+        scores: Tensor = output.unflatten(-1, (len(bins), -1))
+        absent = torch.arange(scores.shape[-1], device=output.device) >= bins[:, None]
+        return scores.masked_fill(absent, -1e9)
+
+    def greedy(self, output: Tensor) -> Tensor:
+        """The decision for an output of the head: that output, or the best bin of each entry."""
+        return self.scores(output).argmax(dim=-1) if self.interface.bins else output
+
+    def command(self, decision: Tensor) -> Tensor:
+        """The action for a decision. An exponent above 1 gives finer control near zero."""
+        value = self.interface.bin_values(decision) if self.interface.bins else decision
+        return value.sign() * value.abs().clamp(max=1) ** self.action_exponent
 
     def remember(self, feature_memory: Tensor, hidden: Tensor, action: Tensor) -> Tensor:
         return torch.cat([feature_memory, hidden, action], dim=-1)

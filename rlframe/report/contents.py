@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from matplotlib.figure import Figure
 from pandas import DataFrame
 
+from rlframe.evaluation.measure import SUCCESS
 from rlframe.report import figures, robustness, tables
 from rlframe.report.study import Study
 
@@ -42,9 +43,9 @@ def contents(study: Study) -> list[Section]:
         Section(
             "results",
             "Results",
-            "Success of the final policy on held-out episodes, over the seeds that finished. IQM is the "
-            "interquartile mean. Intervals are 95% bootstraps over seeds; with few seeds they run narrow."
-            + one_seed,
+            "Success of the final policy on held-out episodes, or its return if the task has no notion "
+            "of success, over the seeds that finished. IQM is the interquartile mean. Intervals are 95% "
+            "bootstraps over seeds; with few seeds they run narrow." + one_seed,
             tables.results(study),
         ),
         Section(
@@ -63,23 +64,25 @@ def contents(study: Study) -> list[Section]:
         ),
         Section(
             "robustness",
-            "Success against noise",
-            "Every policy meets the same episodes. Intervals are 95%: a bootstrap over seeds, or Wilson's "
-            "over episodes for a single policy." + cut,
+            "Success against noise"
+            if all(each.measure is SUCCESS for each in shown)
+            else "Score against noise",
+            "Every policy meets the same episodes. Intervals are 95%: a bootstrap over seeds, or that "
+            "of its episodes for a single policy." + cut,
             points.drop(columns="trained at") if len(points) else None,
             figures.robustness(points),
         ),
         Section(
             "noise_matrix",
             "Training noise against test noise",
-            "Mean success. Rows are the size trained at, columns the size tested at.",
+            "Mean score. Rows are the size trained at, columns the size tested at.",
             robustness.matrix(robustness.points(study.experiments)),
         ),
         Section(
             "comparisons",
             "Comparisons",
             "The probability that a seed of the first config beats a seed of the second, ties counting "
-            "half. It takes two seeds on each side." + cut,
+            "half. It takes one task, and two seeds on each side." + cut,
             tables.comparisons(shown),
         ),
         Section(
@@ -91,7 +94,7 @@ def contents(study: Study) -> list[Section]:
         Section(
             "runs",
             "Runs",
-            "Intervals are Wilson's, at 95%, over a run's episodes.",
+            "Intervals are at 95% over a run's episodes: Wilson's for success, Student's for return.",
             tables.runs(study),
         ),
         Section(

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
-from rlframe.report.robustness import SCRIPT
+from rlframe.report.robustness import SCRIPT, measure_in
 from rlframe.report.statistics import over_seeds
 from rlframe.report.study import Experiment
 
@@ -30,6 +30,7 @@ _STYLE: Any = {
 _CURVES = {
     "validation/success": ("Validation success (%)", 100),
     "train/success": ("Training success (%)", 100),
+    "validation/return": ("Validation return", 1),
     "train/return": ("Training return", 1),
 }
 _MOST_POINTS = 200
@@ -42,10 +43,18 @@ def render(figure: Figure, file_format: str) -> bytes:
     return content.getvalue()
 
 
+def curve_names(experiments: Sequence[Experiment]) -> list[str]:
+    """Validation return stands in for success where a task has none."""
+    measures = {experiment.measure.name for experiment in experiments}
+    return [name for name in _CURVES if name == "train/return" or name.split("/")[1] in measures]
+
+
 @matplotlib.rc_context(_STYLE)
 def learning_curves(experiments: Sequence[Experiment]) -> Figure | None:
     figure = Figure(figsize=(10, 3.3), layout="constrained")
-    for axes, (column, (label, scale)) in zip(figure.subplots(1, 3), _CURVES.items(), strict=True):
+    columns = curve_names(experiments)
+    for axes, column in zip(figure.subplots(1, len(columns)), columns, strict=True):
+        label, scale = _CURVES[column]
         for index, experiment in enumerate(experiments):
             # With no finished seed, what there is of the first run is better than nothing.
             runs = [
@@ -78,10 +87,10 @@ def robustness(points: pandas.DataFrame) -> Figure | None:
     for axes, (noise, tested) in zip(
         figure.subplots(1, len(noises), squeeze=False)[0], noises, strict=True
     ):
+        measure = measure_in(tested)
         for (label, engine), line in tested.groupby(["config", "engine"], sort=False):
-            size, rate, low, high = (
-                line[name] for name in ("size", "success %", "low %", "high %")
-            )
+            size = line["size"]
+            rate, low, high = (line[measure.column(name)] for name in ("", "low", "high"))
             style = {"color": colours[label], "label": _wrapped(f"{label}, {engine}")}
             if engine == densest:
                 axes.plot(size, rate, marker=".", **style)
@@ -92,7 +101,10 @@ def robustness(points: pandas.DataFrame) -> Figure | None:
                     size, rate, errors, fmt="s", markerfacecolor="white", capsize=3, **style
                 )
         axes.set(
-            title=_wrapped(noise), xlabel="Size of the noise", ylabel="Success (%)", ylim=(-2, 102)
+            title=_wrapped(noise),
+            xlabel="Size of the noise",
+            ylabel="Success (%)" if measure.unit else "Return",
+            ylim=(-2, 102) if measure.unit else None,
         )
     return _with_legend(figure)
 

@@ -9,6 +9,7 @@ from pandas import DataFrame
 
 from rlframe.config.build import while_training
 from rlframe.config.schema import enabled
+from rlframe.evaluation.measure import RETURN, SUCCESS, Measure, measure_of
 from rlframe.report.statistics import over_seeds
 from rlframe.report.study import Experiment
 
@@ -37,10 +38,11 @@ def points(experiments: Sequence[Experiment]) -> DataFrame:
                         else None
                     )
                     grouped[experiment.label, *where].append(point | {"trained at": trained_at})
-    rows = []
+    rows: list[dict[str, Any]] = []
     for (label, noise, engine, size), seeds in grouped.items():
-        rates = [point["success_rate"] for point in seeds]
-        low, high = over_seeds(np.mean, rates) or seeds[0]["success_ci95"]
+        measure = measure_of(seeds[0])
+        scores = [measure.of(point) for point in seeds]
+        low, high = over_seeds(np.mean, scores) or measure.interval(seeds[0]) or (np.nan, np.nan)
         rows.append(
             {
                 "config": label,
@@ -49,9 +51,9 @@ def points(experiments: Sequence[Experiment]) -> DataFrame:
                 "size": size,
                 "seeds": len(seeds),
                 "episodes": sum(point["episodes"] for point in seeds),
-                "success %": 100 * np.mean(rates),
-                "low %": 100 * low,
-                "high %": 100 * high,
+                measure.column(): np.mean(scores),
+                measure.column("low"): low,
+                measure.column("high"): high,
                 "trained at": seeds[0].get("trained at"),
             }
         )
@@ -71,7 +73,16 @@ def matrix(table: DataFrame) -> DataFrame | None:
     if not len(table) or table["trained at"].nunique() < 2:
         return None
     rows = ["trained at", "config", "test noise", "engine"]
-    cells = table.dropna(subset="trained at").pivot(index=rows, columns="size", values="success %")
+    measure = measure_in(table)
+    scored = table.dropna(subset=["trained at", measure.column()])
+    cells = scored.pivot(index=rows, columns="size", values=measure.column())
+    unit = measure.unit or measure.name
     return (
-        cells.rename(columns=lambda size: f"{size:g} (%)").rename_axis(columns=None).reset_index()
+        cells.rename(columns=lambda size: f"{size:g} ({unit})")
+        .rename_axis(columns=None)
+        .reset_index()
     )
+
+
+def measure_in(points: DataFrame) -> Measure:
+    return SUCCESS if SUCCESS.column() in points.dropna(axis=1, how="all") else RETURN

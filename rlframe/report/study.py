@@ -10,6 +10,7 @@ from pandas import DataFrame
 from rlframe.config.identity import experiment_id
 from rlframe.config.schema import Config
 from rlframe.errors import UserError
+from rlframe.evaluation.measure import SUCCESS, Measure, measure_of
 from rlframe.files import read_mapping
 from rlframe.sweep.status import Status, statuses
 from rlframe.training.metrics import read_table
@@ -56,8 +57,13 @@ class Experiment:
         return list(by_seed.values())
 
     @property
+    def measure(self) -> Measure:
+        return next((measure_of(run.result["evaluation"]) for run in self.counted), SUCCESS)
+
+    @property
     def scores(self) -> list[float]:
-        return [run.result["evaluation"]["success_rate"] for run in self.counted]
+        measure = self.measure
+        return [measure.of(run.result["evaluation"]) for run in self.counted]
 
 
 @dataclass

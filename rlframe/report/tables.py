@@ -10,6 +10,7 @@ from pandas import DataFrame
 
 from rlframe.config.identity import flatten, settings_of
 from rlframe.evaluation.findings import Finding, findings
+from rlframe.evaluation.measure import measure_of
 from rlframe.report.statistics import interquartile_mean, over_seeds, probability_of_improvement
 from rlframe.report.study import Experiment, Run, Study
 
@@ -20,7 +21,7 @@ _EPISODES_SHOWN = 10
 def results(study: Study) -> DataFrame:
     rows = []
     for experiment in study.experiments:
-        scores = [100 * score for score in experiment.scores]
+        scores, measure = experiment.scores, experiment.measure
         seeds = sorted({run.config.seed for run in experiment.runs})
         row: dict[str, Any] = {
             "config": experiment.label,
@@ -31,10 +32,10 @@ def results(study: Study) -> DataFrame:
             row |= {
                 "engine": evaluations[0]["engine"],
                 "episodes": sum(evaluation["episodes"] for evaluation in evaluations),
-                "mean %": np.mean(scores),
+                measure.column("mean"): np.mean(scores),
                 "mean interval": interval(over_seeds(np.mean, scores)),
-                "std %": np.std(scores, ddof=1) if len(scores) > 1 else None,
-                "IQM %": interquartile_mean(scores),
+                measure.column("std"): np.std(scores, ddof=1) if len(scores) > 1 else None,
+                measure.column("IQM"): interquartile_mean(scores),
                 "IQM interval": interval(over_seeds(interquartile_mean, scores)),
             }
             for name in evaluations[0]["figures"]:
@@ -52,6 +53,8 @@ def results(study: Study) -> DataFrame:
 def comparisons(experiments: Sequence[Experiment]) -> DataFrame | None:
     rows = []
     for first, second in combinations([each for each in experiments if len(each.scores) > 1], 2):
+        if _problem(first) != _problem(second):
+            continue
         low, high = over_seeds(probability_of_improvement, first.scores, second.scores) or (0, 1)
         rows.append(
             {
@@ -95,8 +98,9 @@ def runs(study: Study) -> DataFrame:
             row["steps"] = int(run.metrics["env_steps"].iloc[-1]) if len(run.metrics) else 0
             if run.status.state == "finished":
                 score = run.result["evaluation"]
-                row |= {"episodes": score["episodes"], "success %": 100 * score["success_rate"]}
-                row["interval"] = interval([100 * end for end in score["success_ci95"]])
+                measure = measure_of(score)
+                row |= {"episodes": score["episodes"], measure.column(): measure.of(score)}
+                row["interval"] = interval(measure.interval(score), "one episode")
                 row["note"] = "" if id(run) in counted else "repeats a seed, so it is not counted"
             else:
                 row["note"] = run.status.detail
@@ -124,7 +128,7 @@ def first_episodes(experiments: Sequence[Experiment]) -> DataFrame | None:
                         "noisy position": ", ".join(f"{value:.3f}" for value in read),
                         "noise (mm)": 1000 * np.linalg.norm(read - true),
                         "score": episode["return"],
-                        "success": "yes" if episode["success"] else "no",
+                        "success": {1: "yes", 0: "no"}.get(episode.get("success"), ""),
                     }
                 )
     return DataFrame(rows) if rows else None
@@ -149,8 +153,14 @@ def findings_of(study: Study) -> DataFrame:
     return DataFrame(rows, columns=["run", "finding", "evidence", "remedy"])
 
 
-def interval(ends: Sequence[float] | None) -> str:
-    return "one seed" if ends is None else f"{ends[0]:.1f} to {ends[1]:.1f}"
+def interval(ends: Sequence[float] | None, otherwise: str = "one seed") -> str:
+    return otherwise if ends is None else f"{ends[0]:.1f} to {ends[1]:.1f}"
+
+
+def _problem(experiment: Experiment) -> tuple[Any, ...]:
+    """Scores on different problems say nothing of each other."""
+    task = experiment.runs[0].config.task
+    return task["name"], task.get("id"), experiment.measure
 
 
 def _mixed_versions(study: Study) -> Iterator[Finding]:

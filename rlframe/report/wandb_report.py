@@ -14,7 +14,7 @@ from rlframe.loggers.wandb import UPLOADED
 from rlframe.loggers.wandb_mirror import import_wandb, logged_in, mirror, start_run
 from rlframe.report import wandb_blocks
 from rlframe.report.contents import Section
-from rlframe.report.figures import render
+from rlframe.report.figures import curve_names, render
 from rlframe.report.study import Run, Study
 from rlframe.training.progress import Progress
 
@@ -163,7 +163,7 @@ def _blocks(
             blocks |= grid(section.name, [figures_run], [picture], [])
     curves = [
         wr.LinePlot(x="env_steps", y=[metric], groupby_aggfunc="mean", groupby_rangefunc="minmax")
-        for metric in ("validation/success", "train/success", "train/return")
+        for metric in curve_names(study.experiments)
     ]
     blocks |= grid("runs", [run.manifest["id"] for run in study.runs], curves, ["group"])
     return {

@@ -15,7 +15,7 @@ from torch import Tensor
 from rlframe.cores import allotted_cores
 from rlframe.env.draws import Draws
 from rlframe.env.state import State
-from rlframe.env.task import Task
+from rlframe.env.task import RobotTask, Task
 from rlframe.sim.engine import Engine
 from rlframe.sim.scene import Physics, Scene, Start
 
@@ -26,7 +26,11 @@ _MAX_SPEED = 1e3  # m/s or rad/s; MuJoCo itself objects only at 1e10
 
 
 class CpuEngine(Engine):
-    def __init__(self, task: Task, worlds: int, threads: PositiveInt | None = None) -> None:
+    @staticmethod
+    def runs(task: Task) -> bool:
+        return isinstance(task, RobotTask)
+
+    def __init__(self, task: RobotTask, worlds: int, threads: PositiveInt | None = None) -> None:
         import mujoco  # not at the top: configs are checked before any simulator loads
         from mujoco.rollout import Rollout
 
@@ -58,7 +62,8 @@ class CpuEngine(Engine):
         self._state[chosen] = 0
         self._state[chosen, 0] = _START_TIME
         self._state[chosen, self._qpos] = start.qpos.numpy()[chosen]
-        self._state[chosen, self._act] = start.act.numpy()[chosen]
+        if start.act is not None:
+            self._state[chosen, self._act] = start.act.numpy()[chosen]
         for key, values in start.model.items():
             self._changes[key] = self._changes.get(key, values).index_put((mask,), values[mask])
         self._change_models(chosen)
@@ -71,12 +76,13 @@ class CpuEngine(Engine):
         return self._measure(sensordata, at_reset=True)
 
     def step(self, action: Tensor) -> tuple[State, Tensor]:
-        control = (
-            self.scene.control(action).double().numpy()[:, None].repeat(self._substeps, axis=1)
-        )
+        substeps = self._substeps + self.scene.fresh_sensors
+        qpos = torch.from_numpy(self._state[:, self._qpos]).float()
+        control = self.scene.control(action, qpos).double()
+        control = control.view(self.worlds, -1, control.shape[-1]).expand(-1, substeps, -1)
         expected_time = self._state[:, 0] + self._period
-        states, sensordata = self._roll(self._models, self._state, control)
-        self._state = states[:, -1].copy()
+        states, sensordata = self._roll(self._models, self._state, control.contiguous().numpy())
+        self._state = states[:, self._substeps - 1].copy()
         on_time = np.abs(self._state[:, 0] - expected_time) < 1e-6
         sane = (np.abs(self._state[:, self._qvel]) < _MAX_SPEED).all(axis=1)
         return self._measure(sensordata, at_reset=False), torch.from_numpy(~(on_time & sane))

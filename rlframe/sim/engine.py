@@ -8,6 +8,7 @@ from torch import Tensor
 
 from rlframe.env.draws import Draws
 from rlframe.env.state import State
+from rlframe.env.task import Task
 
 
 class Engine(ABC):
@@ -15,6 +16,10 @@ class Engine(ABC):
 
     worlds: int
     physics_seconds = 0.0  # wall time spent inside the simulator
+
+    @staticmethod
+    def runs(task: Task) -> bool:
+        return True
 
     @abstractmethod
     def reset(self, mask: Tensor, draws: Draws) -> State:

@@ -12,6 +12,7 @@ HOME = (0, np.pi / 16, 0, -5 * np.pi / 6, 0, np.pi - 0.2, np.pi / 4)  # rad
 JOINT_NOISE = 0.02  # rad, the standard deviation at reset
 FINGER_START = 0.020833  # m
 FINGER_TRAVEL = 0.04  # m
+GRIPPER_LENGTH = 0.097  # m, from the flange to the point between the fingertips
 CLOSING = (-0.08, 0.08)  # m/s; each finger's target moves a tenth of its travel every control step
 
 ARM_JOINTS = tuple(f"joint{number}" for number in range(1, 8))
@@ -30,7 +31,7 @@ def panda(base_position: tuple[float, float, float]) -> mujoco.MjSpec:
         spec.delete(actuator)
     for number, name in enumerate(ARM_JOINTS, start=1):
         spec.joint(name).armature = 5 / number
-    spec.body("right_hand").add_frame().attach_body(_gripper().body("right_gripper"), "", "")
+    spec.body("right_hand").add_frame().attach_body(gripper().body("right_gripper"), "", "")
     spec.body("base").pos = base_position
     for body in spec.body("base").find_all("body"):
         body.gravcomp = 1
@@ -48,7 +49,7 @@ def limp_wrench(spec: mujoco.MjSpec) -> NDArray[np.float64]:
     return np.concatenate([data.sensor(name).data for name in WRENCH_SENSORS])
 
 
-def _gripper() -> mujoco.MjSpec:
+def gripper() -> mujoco.MjSpec:
     spec = _load("grippers/panda_gripper.xml", colliding=True)
     for geom in spec.geoms:
         geom.contype, geom.conaffinity = 0, 1  # with the scene, not with itself
@@ -61,6 +62,16 @@ def _gripper() -> mujoco.MjSpec:
         actuator.actrange, actuator.actlimited, actuator.actearly = actuator.ctrlrange, True, True
         actuator.ctrllimited = False
     return spec
+
+
+def finger_qpos(model: mujoco.MjModel) -> list[int]:
+    return [int(model.jnt_qposadr[model.body(name).jntadr[0]]) for name in FINGER_BODIES]
+
+
+def add_hand_sensors(spec: mujoco.MjSpec) -> None:
+    hand = {"objtype": mujoco.mjtObj.mjOBJ_SITE, "objname": HAND_SITE}
+    spec.add_sensor(name="hand_position", type=mujoco.mjtSensor.mjSENS_FRAMEPOS, **hand)
+    spec.add_sensor(name="hand_velocity", type=mujoco.mjtSensor.mjSENS_FRAMELINVEL, **hand)
 
 
 def _load(asset: str, colliding: bool) -> mujoco.MjSpec:

@@ -1,9 +1,7 @@
-"""A task's robosuite side, and the worker process that serves it. Imports no torch."""
+"""A task's robosuite side. It runs in a worker, so it imports no torch."""
 
-import gc
 import logging
 import os
-import pickle
 import pkgutil
 import sys
 from abc import ABC, abstractmethod
@@ -11,8 +9,6 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
-
-from rlframe.processes import leave_signals_to_parent
 
 Measurements = dict[str, Any]
 
@@ -45,31 +41,24 @@ def import_robosuite() -> Any:
     return robosuite
 
 
-def serve() -> None:
-    leave_signals_to_parent()
-    # Replies get the real stdout; whatever a library prints goes to stderr.
-    requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    import_robosuite()
-    import mujoco
+class SeededReferee:
+    """What a worker serves."""
 
-    mujoco.set_mju_user_warning(lambda message: None)
-    path, settings = pickle.load(requests)
-    referee: Referee = pkgutil.resolve_name(path)(SimpleNamespace(**settings))
-    gc.collect()
-    gc.freeze()  # shortens the collection that robosuite makes at every reset
-    while requests.peek(1):
-        method, argument = pickle.load(requests)
-        if method == "reset":
-            # In place: the env's samplers hold this same generator.
-            referee.env.rng.bit_generator.state = np.random.PCG64(argument).state
-            measured = referee.reset()
-        else:
-            measured = referee.step(argument)
-        blew_up = referee.env.sim.data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number > 0
-        pickle.dump(measured | {"blew_up": blew_up}, replies)
-        replies.flush()
+    def __init__(self, path: str, settings: dict[str, Any]) -> None:
+        import_robosuite()
+        import mujoco
 
+        mujoco.set_mju_user_warning(lambda message: None)
+        self._blow_up = mujoco.mjtWarning.mjWARN_BADQACC
+        self._referee: Referee = pkgutil.resolve_name(path)(SimpleNamespace(**settings))
 
-if __name__ == "__main__":
-    serve()
+    def reset(self, seed: int) -> Measurements:
+        # In place: the env's samplers hold this same generator.
+        self._referee.env.rng.bit_generator.state = np.random.PCG64(seed).state
+        return self._checked(self._referee.reset())
+
+    def step(self, action: list[float]) -> Measurements:
+        return self._checked(self._referee.step(action))
+
+    def _checked(self, measured: Measurements) -> Measurements:
+        return measured | {"blew_up": self._referee.env.sim.data.warning[self._blow_up].number > 0}

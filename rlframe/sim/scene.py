@@ -21,7 +21,7 @@ class Start:
     """How each world starts; everything is at rest."""
 
     qpos: Tensor
-    act: Tensor
+    act: Tensor | None = None
     # Changes to the model, keyed by array and row: ("geom_size", cube.id) -> (worlds, 3).
     model: dict[tuple[str, int], Tensor] = field(default_factory=dict)
 
@@ -43,6 +43,7 @@ class Scene(ABC):
     """Built as `Scene(task)`. Its time step must divide the task's control period."""
 
     model: MjModel
+    fresh_sensors = False  # pays one more substep, so that the last sensor row belongs to qpos
 
     def __init__(self, task: Any) -> None:
         self.task = task
@@ -52,11 +53,21 @@ class Scene(ABC):
     def start(self, draws: Draws) -> Start: ...
 
     @abstractmethod
-    def control(self, action: Tensor) -> Tensor:
-        """MuJoCo's `ctrl`, held for one control step."""
+    def control(self, action: Tensor, qpos: Tensor) -> Tensor:
+        """MuJoCo's `ctrl`, held for one control step, or as (worlds, substeps, size)."""
 
     @abstractmethod
     def measure(self, physics: Physics) -> State: ...
+
+    def qpos(self, free_joint: str) -> slice:
+        """Where a free joint's position and quaternion stand in `qpos`."""
+        first = int(self.model.joint(free_joint).qposadr[0])
+        return slice(first, first + 7)
+
+    def touching(self, physics: Physics, *sensors: str) -> Tensor:
+        """Whether every one of these contact sensors finds a contact."""
+        found = [self.sensor(name).start for name in sensors]
+        return (physics.sensordata[:, -1, found] > 0).all(dim=1)
 
     def _sensor(self, name: str) -> slice:
         """Where a sensor stands in `sensordata`."""

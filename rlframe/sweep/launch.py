@@ -128,4 +128,6 @@ class Sweep:
             error = UserError(f"The trial in {run.path} did not finish. {result.get('error', '')}")
             return JobReturn(status=JobStatus.FAILED, _return_value=error)
         objective = result["validation"][run.config().evaluation.objective]
+        if objective is None:
+            objective = result["validation"]["return"]  # the task has no notion of success
         return JobReturn(status=JobStatus.COMPLETED, _return_value=objective)

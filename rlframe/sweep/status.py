@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rlframe.errors import UserError
+from rlframe.evaluation.measure import measure_of
 from rlframe.files import is_locked, read_mapping
 from rlframe.sweep import slurm
 from rlframe.training.metrics import read_rows
@@ -56,9 +57,11 @@ def _status(run: RunFolder, queue: Queue) -> Status:
         where = f" See {run.traceback}" if run.traceback.exists() else ""
         return Status("failed", " ".join(result["error"].split()) + where)
     score = result["evaluation"]
+    measure = measure_of(score)
     return Status(
         "finished",
-        f"success {score['success_rate']:.1%} in {score['episodes']} episodes on {score['engine']}",
+        f"{measure.name} {measure.show(measure.of(score))} in {score['episodes']} episodes "
+        f"on {score['engine']}",
     )
 
 

@@ -1,22 +1,27 @@
 """What an algorithm tells the one training loop."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, PositiveInt
 from tensordict import TensorDictBase
+from tensordict.nn import TensorDictModuleBase
 
 from rlframe.config.schema import Feature
 from rlframe.env.torchrl_env import TorchRLEnv
 from rlframe.env.worlds import Rules
+from rlframe.errors import UserError
 from rlframe.policy.actor import Actor, Interface
 
 
 @dataclass(kw_only=True)
 class Algorithm(ABC):
-    """The loop calls `build_actor`, `attach`, then `update` for each of its `batches`."""
+    """The loop calls `check`, `build_actor`, `attach`, then `update` for each of its `batches`."""
+
+    actions: ClassVar[Literal["continuous", "discrete", "any"]] = "any"
+    staggers: ClassVar[bool] = False  # whether the worlds should start out of step
 
     name: str
     worlds: Annotated[int, Field(ge=1, le=65_536)] = 1
@@ -25,7 +30,37 @@ class Algorithm(ABC):
 
     def interface(self, rules: Rules) -> Interface:
         readings = {name: rules.task.sensors[name] for name in rules.readings}
-        return Interface(readings, rules.task.action_size, rules.task.hz, self.repeat)
+        task = rules.task
+        categories = {name: task.categories[name] for name in readings if name in task.categories}
+        return Interface(
+            readings,
+            task.action_size,
+            task.hz,
+            self.repeat,
+            rules.bins,
+            categories,
+            task.native_action,
+        )
+
+    @property
+    def needs_state(self) -> bool:
+        """Whether its batches must hold the whole true state."""
+        return False
+
+    def check(self, rules: Rules) -> None:
+        """Raises UserError for a task that it cannot serve."""
+        task = rules.task
+        if self.actions == "discrete" and not rules.bins:
+            raise UserError(
+                f"algo={self.name} needs discrete actions, but task={task.name} has "
+                f"{task.action_size} continuous ones. Add action=binned, or use algo=sac."
+            )
+        if self.actions == "continuous" and rules.bins:
+            own = task.native_action and task.native_action.discrete
+            raise UserError(
+                f"algo={self.name} needs continuous actions, but those of task={task.name} are "
+                f"discrete. {'Use' if own else 'Drop action=binned, or use'} algo=dqn or algo=ppo."
+            )
 
     @abstractmethod
     def build_actor(self, rules: Rules, features: Mapping[str, Feature]) -> Actor:
@@ -45,3 +80,20 @@ class Algorithm(ABC):
     def parts(self) -> dict[str, Any]:
         """Everything that a checkpoint must hold, each with `state_dict` and `load_state_dict`."""
         return {"actor": self.actor}
+
+
+@dataclass(kw_only=True)
+class Learner(Algorithm):
+    """An algorithm whose batches come from a TorchRL collector, as (worlds, rollout_steps)."""
+
+    rollout_steps: PositiveInt
+    collector: Callable[..., Any]
+
+    def _collect(self, env: TorchRLEnv, explorer: TensorDictModuleBase) -> None:
+        """For `attach` to call, with the policy that explores."""
+        frames = env.batch_size.numel() * self.rollout_steps
+        self._env, self._collector = env, self.collector(env, explorer, frames_per_batch=frames)
+
+    def batches(self) -> Iterator[TensorDictBase]:
+        self._collector._carrier.update(self._env.observe())  # a checkpoint may have moved the env
+        yield from self._collector

@@ -18,11 +18,17 @@ if TYPE_CHECKING:
 Row = dict[str, float]
 
 
-def episode_means(episodes: Mapping[str, Tensor], prefix: str) -> Row:
+def scores(episodes: Mapping[str, Tensor]) -> Row:
+    """The mean return, and success if the task has it. NaN where no episode has ended."""
+    names = [name for name in ("success", "return") if name in episodes]
+    return {name: float(episodes[name].double().mean()) for name in names}
+
+
+def episode_means(episodes: Mapping[str, Tensor]) -> Row:
     """NaN where no episode has ended."""
     kept = ("success", "return", "steps", "figure/", "reward/")
     return {
-        f"{prefix}/{name.removeprefix('figure/')}": float(column.double().nanmean())
+        f"train/{name.removeprefix('figure/')}": float(column.double().nanmean())
         for name, column in episodes.items()
         if name.startswith(kept)
     }

@@ -3,6 +3,7 @@
 import math
 import sys
 import time
+from collections.abc import Mapping
 from typing import Self
 
 from tqdm import tqdm
@@ -18,7 +19,7 @@ class Progress:
         self._plain = not sys.stdout.isatty()
         self._label, self._total, self._unit, self._initial = label, total, unit, done
         self._started = self._printed = time.monotonic()
-        self._success = ""
+        self._score = ""
         self._bar = tqdm(
             desc=label,
             total=total,
@@ -34,12 +35,17 @@ class Progress:
             leave=False,
         )
 
-    def show(self, done: int, success: float = math.nan) -> None:
+    def show(self, done: int, latest: Mapping[str, float] | None = None) -> None:
+        """`latest` holds the mean `return` of recent episodes and, if there is one, their `success`."""
         done, now = min(done, self._total), time.monotonic()
-        if not math.isnan(success):
-            self._success = f"success {success:.0%}"
+        if latest and not math.isnan(latest["return"]):
+            self._score = (
+                f"success {latest['success']:.0%}"
+                if "success" in latest
+                else f"return {latest['return']:,.1f}"
+            )
         if not self._plain:
-            self._bar.set_postfix_str(self._success, refresh=False)
+            self._bar.set_postfix_str(self._score, refresh=False)
             self._bar.update(done - self._bar.n)
         elif self._periodic_lines and (
             done == self._total or now - self._printed >= _SECONDS_BETWEEN_LINES
@@ -49,7 +55,7 @@ class Progress:
             parts = [
                 f"{self._label}: {done:,} of {self._total:,} {self._unit}",
                 f"{rate:,.{0 if rate >= 100 else 1}f} {self._unit}/s",
-                self._success,
+                self._score,
                 f"{tqdm.format_interval((self._total - done) / rate)} left",
             ]
             print(", ".join(filter(None, parts)), flush=True)

@@ -59,7 +59,8 @@ def _train(
         save_actor(trainer.algorithm.actor, folder.policy)
     for last in read_rows(folder.metrics, -1):
         details["validation"] = {
-            name: float(last[f"validation/{name}"] or 0) for name in ("success", "return")
+            name: float(last[column] or 0) if (column := f"validation/{name}") in last else None
+            for name in ("success", "return")
         }
 
 

@@ -20,7 +20,9 @@ from rlframe.errors import UserError
 from rlframe.files import is_locked, lock, read_mapping, write_atomically, write_json
 from rlframe.training.code import Code
 
-FORMAT = 1
+FORMAT = 2
+# The targets that a config of an earlier format may name, and where they are now.
+_MOVED = {"rlframe.tasks.noisy_lift.rewards.success": "rlframe.env.reward.success"}
 
 
 class RunFolder:
@@ -126,6 +128,9 @@ class RunFolder:
             config: Config = validate(values, Config, "")
         except UserError as error:
             raise UserError(f"{self._config} is damaged: {error}") from None
+        for term in filter(None, [*config.reward.values(), *config.training.reward.values()]):
+            if term.get("_target_") in _MOVED:
+                term["_target_"] = _MOVED[term["_target_"]]
         return config
 
     def result(self) -> dict[str, Any]:

@@ -14,11 +14,12 @@ from rlframe.env.curriculum import Curriculum
 from rlframe.env.draws import key_of
 from rlframe.env.torchrl_env import TorchRLEnv
 from rlframe.env.worlds import Worlds
-from rlframe.evaluation.episodes import VALIDATION, open_worlds, play
-from rlframe.evaluation.findings import NO_SUCCESS_STEPS, no_success
+from rlframe.errors import UserError
+from rlframe.evaluation.episodes import VALIDATION, Table, open_worlds, play
+from rlframe.evaluation.findings import NO_SUCCESS_STEPS, never_succeeded, no_success
 from rlframe.loggers.logger import Logger
 from rlframe.training.checkpoints import Checkpoints
-from rlframe.training.metrics import MetricsFile, Row, episode_means
+from rlframe.training.metrics import MetricsFile, Row, episode_means, scores
 from rlframe.training.optimisation import Diverged
 from rlframe.training.progress import Progress
 from rlframe.training.run_folder import RunFolder
@@ -43,15 +44,20 @@ class Trainer:
         self.algorithm = algorithm = build_algorithm(config, rules)
         self._curriculum = Curriculum(enabled(config.curriculum), rules)
         engine = stack.enter_context(
-            engine_factory(config.engine, "engine")(rules.task, algorithm.worlds)
+            engine_factory(config.engine, "engine", rules.task)(algorithm.worlds)
         )
         self.worlds = Worlds(rules, engine, f"train/{config.seed}")
-        self._env = TorchRLEnv(self.worlds, algorithm.repeat, algorithm.actor.memory_size)
+        self._env = TorchRLEnv(
+            self.worlds, algorithm.repeat, algorithm.actor.memory_size, algorithm.needs_state
+        )
         algorithm.attach(self._env)
-        self.worlds.stagger()  # or every batch would show one phase of the episode
+        if algorithm.staggers:
+            self.worlds.stagger()
         self._validation = stack.enter_context(
             open_worlds(config, config.engine, VALIDATION, config.evaluation.validation_episodes)
         )
+        if rules.task.succeeded(self.worlds.state) is None:
+            _refuse_to_steer_by_success(config)
         self._metrics = MetricsFile(folder.metrics)
         parts = {"totals": self.totals, "env": self._env, "curriculum": self._curriculum}
         parts |= {"metrics": self._metrics, "random": GlobalRNGState(), **algorithm.parts()}
@@ -68,11 +74,12 @@ class Trainer:
             while (before := worlds.steps) < config.steps and not stop.cause:
                 if (batch := next(batches, None)) is None:
                     break
-                row = self._learn(batch, before)
+                episodes = self._env.take_finished_episodes()
+                row = self._learn(batch, episodes, before)
                 self._metrics.write(row)
                 logger.log(row)
-                progress.show(worlds.steps, row["train/success"])
-                if before < NO_SUCCESS_STEPS <= worlds.steps and not row["train_successes"]:
+                progress.show(worlds.steps, scores(episodes))
+                if before < NO_SUCCESS_STEPS <= worlds.steps and never_succeeded(row):
                     progress.say(str(no_success(worlds.steps)))
                 if time.monotonic() - saved_at >= config.checkpoints.every_seconds:
                     self._checkpoints.save(worlds.steps)
@@ -80,11 +87,10 @@ class Trainer:
         self._checkpoints.save(worlds.steps)
         stop.raise_if_requested()
 
-    def _learn(self, batch: TensorDictBase, steps_before: int) -> Row:
+    def _learn(self, batch: TensorDictBase, episodes: Table, steps_before: int) -> Row:
         config, steps = self._config, self.worlds.steps
-        episodes = self._env.take_finished_episodes()
         learning = self._update(batch, steps_before / config.steps)
-        levels = self._curriculum.advance(steps / config.steps, episodes["success"])
+        levels = self._curriculum.advance(steps / config.steps, episodes.get("success"))
         every = config.evaluation.validate_every
         if steps // every > steps_before // every or steps >= config.steps:
             held_out = play(
@@ -95,15 +101,17 @@ class Trainer:
         now, engine = time.monotonic(), self.worlds.engine
         self.totals["train_seconds"] += now - self._clock
         self.totals["physics_seconds"] += engine.physics_seconds
-        self.totals["train_successes"] += int(episodes["success"].sum())
+        self.totals["train_successes"] += (
+            int(episodes["success"].sum()) if "success" in episodes else 0
+        )
         self.totals["blow_ups"] += int(episodes["blew_up"].sum())
         self._clock, engine.physics_seconds = now, 0.0
         return {
             "env_steps": steps,
             **dict(sorted(self.totals.items())),  # the order in which a checkpoint returns them
-            "train/episodes": len(episodes["success"]),
-            **episode_means(episodes, "train"),
-            **episode_means({name: held_out[name] for name in ("success", "return")}, "validation"),
+            "train/episodes": len(episodes["return"]),
+            **episode_means(episodes),
+            **{f"validation/{name}": mean for name, mean in scores(held_out).items()},
             **learning,
             **levels,
         }
@@ -125,3 +133,12 @@ class Trainer:
                 f"and the learning rate. The last good checkpoint is {self._checkpoints.latest()}."
             ) from None
         return metrics
+
+
+def _refuse_to_steer_by_success(config: Config) -> None:
+    for name, ramp in enabled(config.curriculum).items():
+        if ramp.signal == "success":
+            raise UserError(
+                f"curriculum.{name} waits for success, and this task has no notion of it. "
+                f"Add curriculum.{name}.signal=steps."
+            )

@@ -37,12 +37,8 @@ def lift_progress(state: State, target_height: PositiveFloat) -> Tensor:
 
 
 def aloft(state: State) -> Tensor:
-    """Gripped above the success height. Unlike `success`, it pays from the first step there."""
+    """Gripped above the success height. Unlike success, it pays from the first step there."""
     return state.aloft.float()
-
-
-def success(state: State) -> Tensor:
-    return state.success.float()
 
 
 def first_success(state: State) -> Tensor:

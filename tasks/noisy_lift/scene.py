@@ -3,7 +3,6 @@
 from functools import cached_property
 
 import mujoco
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -11,6 +10,7 @@ from rlframe.env.draws import Draws
 from rlframe.env.state import State
 from rlframe.sim import panda
 from rlframe.sim.cartesian import Arm, add_cartesian_servos
+from rlframe.sim.contacts import add_contact_sensor, use_long_steps
 from rlframe.sim.scene import Physics, Scene, Start
 
 from .geometry import CUBE_DROP, CUBE_HALF_SIZES, ROBOT_BASE, TABLE_HALF_WIDTH, TABLE_HEIGHT
@@ -39,9 +39,9 @@ class LiftScene(Scene):
         self._closing = torch.tensor(panda.CLOSING)
         self.model = spec.compile()
         self._size = ("geom_size", self.model.geom("cube").id)
-        self._fingers = [int(self.model.body(name).jntadr[0]) for name in panda.FINGER_BODIES]
+        self._fingers = panda.finger_qpos(self.model)
         cube = self.model.joint("cube")
-        self._cube_qpos = slice(cube.qposadr[0], cube.qposadr[0] + 7)
+        self._cube_qpos = self.qpos("cube")
         self._cube_qvel = slice(cube.dofadr[0], cube.dofadr[0] + 3)
 
     def start(self, draws: Draws) -> Start:
@@ -86,7 +86,7 @@ class LiftScene(Scene):
         }
         return Start(qpos, act=fingers, model=changes)
 
-    def control(self, action: Tensor) -> Tensor:
+    def control(self, action: Tensor, qpos: Tensor) -> Tensor:
         return torch.cat(
             [action[:, 3:].sign() * self._closing, action[:, :3] @ self._servos], dim=1
         )
@@ -94,7 +94,6 @@ class LiftScene(Scene):
     def measure(self, physics: Physics) -> State:
         last = physics.sensordata[:, -1]
         hand_velocity = last[:, self.sensor("hand_velocity")]
-        left, right = (last[:, self.sensor(finger)][:, 0] > 0 for finger in panda.FINGER_BODIES)
         cube_pose = physics.qpos[:, self._cube_qpos]
         wrench = torch.cat([last[:, self.sensor(name)] for name in panda.WRENCH_SENSORS], dim=1)
         return State(
@@ -107,7 +106,7 @@ class LiftScene(Scene):
             gripper_qpos=physics.qpos[:, self._fingers],
             wrist_wrench=self._first_wrench.expand_as(wrench) if physics.at_reset else wrench,
             wrist_force=physics.sensordata[..., self.sensor("force_ee")].norm(dim=2).mean(dim=1),
-            gripped=left & right,
+            gripped=self.touching(physics, *panda.FINGER_BODIES),
         )
 
     @cached_property
@@ -121,11 +120,6 @@ class LiftScene(Scene):
 
 def _build(timestep: float) -> mujoco.MjSpec:
     spec = panda.panda(ROBOT_BASE)
-    spec.option.timestep = timestep
-    spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
-    spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC  # a pyramidal cone makes the grasp explode
-    spec.option.impratio = 5  # robosuite's 20, for contacts that are made stiffer below
-    spec.option.tolerance = 1e-4
     spec.worldbody.add_geom(
         name="table",
         type=mujoco.mjtGeom.mjGEOM_PLANE,
@@ -136,35 +130,8 @@ def _build(timestep: float) -> mujoco.MjSpec:
     cube.add_freejoint(name="cube")
     # At its largest, so that the compiled bounding volumes hold every episode's cube.
     cube.add_geom(name="cube", type=mujoco.mjtGeom.mjGEOM_BOX, size=[CUBE_HALF_SIZES[1]] * 3)
-    for geom in spec.geoms:
-        _keep_stiffness(geom, timestep)
-    _add_sensors(spec)
-    return spec
-
-
-def _keep_stiffness(geom: mujoco.MjsGeom, timestep: float) -> None:
-    """A long time step forces slow, hence soft, contacts. Higher impedance makes up for it."""
-    # In robosuite a contact takes the mean of its geoms' solref, and the scene's is MuJoCo's default.
-    time_constant, damping_ratio = np.mean([geom.solref, (0.02, 1.0)], axis=0)
-    softening = (2 * timestep / (time_constant * damping_ratio)) ** 2
-    geom.priority = int(damping_ratio != 1)
-    geom.solref = (2 * timestep, 1.0)
-    geom.solimp[:2] = 1 - (1 - geom.solimp[:2]) / softening
-
-
-def _add_sensors(spec: mujoco.MjSpec) -> None:
-    sensor, kind = mujoco.mjtSensor, mujoco.mjtObj
-    hand = {"objtype": kind.mjOBJ_SITE, "objname": panda.HAND_SITE}
-    spec.add_sensor(name="hand_position", type=sensor.mjSENS_FRAMEPOS, **hand)
-    spec.add_sensor(name="hand_velocity", type=sensor.mjSENS_FRAMELINVEL, **hand)
-    found = 1 << int(mujoco.mjtConDataField.mjCONDATA_FOUND)
+    use_long_steps(spec, timestep)
+    panda.add_hand_sensors(spec)
     for finger in panda.FINGER_BODIES:
-        spec.add_sensor(
-            name=finger,
-            type=sensor.mjSENS_CONTACT,
-            objtype=kind.mjOBJ_XBODY,  # the finger with its pad
-            objname=finger,
-            reftype=kind.mjOBJ_GEOM,
-            refname="cube",
-            intprm=(found, 0, 1),
-        )
+        add_contact_sensor(spec, finger, finger, "cube")
+    return spec

@@ -26,9 +26,8 @@ class ScriptedPick(Script):
     def forward(self, readings: Mapping[str, Tensor], memory: Tensor) -> tuple[Tensor, Tensor]:
         step, target = memory[:, :1], memory[:, 1:]
         target = torch.where(step == 0, readings["cube_pos"], target)
-        phase = torch.bucketize(
-            step[:, 0] / self.interface.hz, _PHASES[:, 0].contiguous(), right=True
-        )
+        seconds = step[:, 0] * self.interface.repeat / self.interface.hz
+        phase = torch.bucketize(seconds, _PHASES[:, 0].contiguous(), right=True)
         _, above, max_descent, grip = _PHASES[phase].T
         dx, dy, dz = (_GAIN * (target - readings["eef_pos"])).T
         dz = torch.maximum(dz + _GAIN * above, -max_descent)

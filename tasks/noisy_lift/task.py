@@ -1,7 +1,7 @@
 """What counts as lifting the cube."""
 
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat
@@ -10,13 +10,13 @@ from torch import Tensor
 from rlframe.config.schema import Probability
 from rlframe.env.draws import Draws
 from rlframe.env.state import State
-from rlframe.env.task import Task
+from rlframe.env.task import RobotTask
 
 from .geometry import TABLE_HALF_WIDTH, TABLE_HEIGHT
 
 
 @dataclass(kw_only=True)
-class NoisyLift(Task):
+class NoisyLift(RobotTask):
     """Both engines measure the `sensors`, and also:
 
     eef_vel, cube_vel (m/s), cube_quat (wxyz), cube_half_size (m), gripped (both fingers touch the
@@ -25,7 +25,7 @@ class NoisyLift(Task):
 
     hz = 20.0
     action_size = 4
-    sensors: ClassVar = {"cube_pos": 3, "eef_pos": 3, "gripper_qpos": 2, "wrist_wrench": 6}
+    sensors = {"cube_pos": 3, "eef_pos": 3, "gripper_qpos": 2, "wrist_wrench": 6}
     located = "cube_pos"
     scene = "rlframe.tasks.noisy_lift.scene:LiftScene"
     referee = "rlframe.tasks.noisy_lift.referee:LiftReferee"
@@ -71,9 +71,6 @@ class NoisyLift(Task):
         held = state.steps_aloft > round(self.hold_seconds * self.hz)
         state["success"] = held & (state.peak_force <= self.force_limit)
         return state
-
-    def succeeded(self, state: State) -> Tensor:
-        return state.success
 
     def terminated(self, state: State) -> Tensor:
         off_the_table = (

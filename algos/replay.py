@@ -1,0 +1,98 @@
+"""From a collector's batches to a TorchRL replay buffer, and back as minibatches."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from tensordict import TensorDict, TensorDictBase
+from torchrl.data import MultiStep
+
+from rlframe.cores import allotted_memory
+from rlframe.env.worlds import Worlds
+from rlframe.errors import UserError
+
+from .hindsight import Hindsight
+from .networks import Factory
+
+_SEEN = ("readings", "memory", "truth")
+_OUTCOME = ("reward", "done", "terminated")
+
+
+class Replay:
+    """Hindsight and n-step returns both need a step's future, so such steps wait in a backlog."""
+
+    def __init__(
+        self,
+        worlds: Worlds,
+        buffer: Factory,
+        storage: Any,
+        sampler: Any,
+        hindsight: bool,
+        n_step: int,
+        gamma: float,
+    ) -> None:
+        self._worlds, self._n_step, self._gamma = worlds, n_step, gamma
+        self._hindsight = Hindsight(worlds.rules) if hindsight else None
+        self._keys = ["sample", *_SEEN, *(("next", key) for key in (*_SEEN, *_OUTCOME))]
+        self._keys += Hindsight.stored * hindsight + ["episode"] * (hindsight or n_step > 1)
+        self._backlog: TensorDictBase | None = None
+        self.buffer = buffer(
+            storage=storage,
+            sampler=sampler,
+            **(self._hindsight.buffer_arguments() if self._hindsight else {}),
+        )
+
+    def refuse_if_too_large(self, example: TensorDictBase) -> None:
+        rows = self.buffer.storage.max_size
+        needed, free = rows * example.select(*self._keys)[0].bytes(), allotted_memory()
+        if needed > free:
+            raise UserError(
+                f"algo.buffer_size={rows} takes {needed / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB of "
+                f"memory are free. Lower it to {int(0.8 * rows * free / needed)} or less."
+            )
+
+    def add(self, batch: TensorDictBase) -> None:
+        rows = batch.select(*self._keys).reshape(-1)
+        if "episode" in self._keys:
+            rows = self._release(rows)
+        if len(rows):
+            self.buffer.extend(self._hindsight.prepare(rows) if self._hindsight else rows)
+
+    def sample(self, updates: int, batch_size: int) -> TensorDictBase:
+        """As (updates, batch_size)."""
+        rows = self.buffer.sample(updates * batch_size)
+        # Dealt like cards, since the relabelled rows all come first.
+        return rows.reshape(batch_size, updates).transpose(0, 1).contiguous()
+
+    def parts(self) -> dict[str, Any]:
+        return {"replay": self.buffer, "backlog": self}
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"rows": {} if self._backlog is None else self._backlog.to_dict()}
+
+    def load_state_dict(self, saved: Mapping[str, Any]) -> None:
+        rows = saved["rows"]
+        self._backlog = TensorDict(rows, [len(rows["episode"])]) if rows else None
+
+    def _release(self, new: TensorDictBase) -> TensorDictBase:
+        """The steps whose future is known, episode by episode."""
+        rows: TensorDictBase = new if self._backlog is None else torch.cat([self._backlog, new])
+        rows = rows[rows["episode"].argsort(stable=True)]
+        episode = rows["episode"]
+        following = torch.searchsorted(episode, episode, right=True) - torch.arange(len(rows)) - 1
+        ready = ~torch.isin(episode, self._worlds.tally.episode)
+        if not self._hindsight:
+            ready |= following >= self._n_step - 1
+        self._backlog = rows[~ready]
+        rows["next", "done"] = (following == 0)[
+            :, None
+        ]  # also where a resume abandoned the episode
+        return (self._look_ahead(rows) if self._n_step > 1 else rows)[ready]
+
+    def _look_ahead(self, rows: TensorDictBase) -> TensorDictBase:
+        steps = rows.select(("next", "reward"), ("next", "done"))
+        steps["next", "row"] = torch.arange(len(rows))
+        summed = MultiStep(self._gamma, self._n_step)(steps)
+        # MultiStep itself would keep the first step's `terminated`, and bootstrap past a true ending.
+        rows["next"] = rows["next"][summed["next", "row"]].set("reward", summed["next", "reward"])
+        return rows.set("steps_to_next_obs", summed["steps_to_next_obs"])

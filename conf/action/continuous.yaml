@@ -1,0 +1,2 @@
+# The task's own actions.
+bins: null

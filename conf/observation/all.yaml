@@ -1,0 +1,3 @@
+# Every reading that the task has, and nothing derived.
+readings: null
+features: {}

@@ -1,0 +1,1 @@
+"""Choose the gripper's yaw for a long object, then pick it up."""

@@ -1,0 +1,1 @@
+"""Cross a grid from one corner to the other."""

@@ -1,0 +1,1 @@
+"""Bring the Panda's hand to a target, by its seven joints."""
