@@ -4,6 +4,7 @@ TorchRL's buffer picks the new goal. This rewrites everything else that depends 
 """
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, ClassVar
 
 from tensordict import TensorDictBase
@@ -11,11 +12,10 @@ from torch import Tensor
 from torchrl.data import HERReplayBuffer
 
 from rlframe.config.schema import Feature
-from rlframe.env.corruption import corrupt
 from rlframe.env.draws import Draws
 from rlframe.env.reward import rewards_by_term
+from rlframe.env.rules import Rules
 from rlframe.env.state import State
-from rlframe.env.worlds import Rules
 from rlframe.errors import UserError
 
 
@@ -46,7 +46,8 @@ class Hindsight:
         task, goal, after = self._rules.task, rows["new_goal"], rows["next"]
         old_goal, draws = rows["state", self._goal].clone(), Draws(rows["noise_keys"])
         # The reading moves as the episode's own noise says it would, and so keeps its error.
-        moved = self._read(goal, draws) - self._read(old_goal, draws)
+        read = partial(self._rules.first_reading, self._goal, noise_draws=draws)
+        moved = read(goal) - read(old_goal)
         ended = after["terminated"][:, 0]
         ended_anyway = ended.clone()
         if ended.any():
@@ -59,9 +60,6 @@ class Hindsight:
         ended.copy_(task.terminated(state) | ended_anyway)
         after["done"].logical_or_(after["terminated"])
         return rewards_by_term(self._rules.reward, state).sum(dim=1, keepdim=True)
-
-    def _read(self, goal: Tensor, draws: Draws) -> Tensor:
-        return corrupt(self._rules.noise, {self._goal: goal}, None, draws)[0][self._goal]
 
 
 def check_hindsight(

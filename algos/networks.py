@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import torch
-from pydantic import NonNegativeFloat, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 from tensordict import TensorDictBase
 from torch import Tensor, nn
 
 from rlframe.config.schema import Feature, Probability
-from rlframe.env.worlds import Rules
+from rlframe.env.rules import Rules
 from rlframe.errors import UserError
 from rlframe.policy.features import Features, Normaliser
 from rlframe.policy.network import NetworkActor
@@ -25,7 +25,9 @@ class DeepAlgorithm(Learner):
     learning_rate: PositiveFloat
     final_learning_rate: NonNegativeFloat
     gamma: Probability
+    reward_scale: PositiveFloat | None  # None: found from the data
     action_exponent: PositiveFloat
+    action_scale: Annotated[float, Field(gt=0, le=1)] = 1.0
     max_grad_norm: PositiveFloat
     critic_sees_truth: bool
     encoder: Factory
@@ -37,9 +39,10 @@ class DeepAlgorithm(Learner):
     def check(self, rules: Rules) -> None:
         super().check(rules)
         native = rules.task.native_action
-        if native and native.discrete and self.action_exponent != 1:
+        if native and native.discrete and (self.action_exponent, self.action_scale) != (1, 1):
             raise UserError(
-                f"task={rules.task.name} has choices, not sizes. Set algo.action_exponent=1."
+                f"task={rules.task.name} has choices, not sizes. "
+                "Set algo.action_exponent=1 algo.action_scale=1."
             )
 
     def _build_network(
@@ -55,7 +58,9 @@ class DeepAlgorithm(Learner):
         head = nn.Sequential(*self.head(in_features=width, out_features=outputs))
         for name, parameter in head[-1].named_parameters():
             parameter.data *= 0.01 if name == "weight" else 0.0  # start with no preferred direction
-        self._actor = NetworkActor(interface, features, encoder, cell, head, self.action_exponent)
+        self._actor = NetworkActor(
+            interface, features, encoder, cell, head, self.action_exponent, self.action_scale
+        )
         return self._actor
 
     def _descend_on(self, objective: Objective, networks: list[list[nn.Parameter]]) -> None:

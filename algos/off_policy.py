@@ -8,16 +8,17 @@ from functools import partial
 from typing import Annotated, Any, ClassVar
 
 import torch
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 from tensordict import TensorDictBase
 from tensordict.nn import TensorDictModuleBase
 from torch import Tensor, nn
 from torchrl.objectives.value import TD0Estimator
 
 from rlframe.config.schema import Feature, Probability
+from rlframe.env.rules import Rules
 from rlframe.env.torchrl_env import TorchRLEnv
-from rlframe.env.worlds import Rules
 from rlframe.errors import UserError
+from rlframe.policy.features import Normaliser
 from rlframe.policy.network import NetworkActor
 from rlframe.training.optimisation import means
 
@@ -26,6 +27,7 @@ from .networks import CriticView, DeepAlgorithm, Factory
 from .replay import Replay
 
 _MOST_SAMPLED = 16_384  # rows at once
+_TYPICAL_VALUE = 5.0  # of earning the typical reward for ever, once rewards are scaled
 
 
 @dataclass(kw_only=True)
@@ -41,7 +43,6 @@ class OffPolicy(DeepAlgorithm):
     history: Annotated[int, Field(ge=0, le=100)]
     n_step: Annotated[int, Field(ge=1, le=100)]
     tau: Annotated[Probability, Field(gt=0, le=0.5)]
-    reward_scale: PositiveFloat
     prioritised: bool
     hindsight: bool
     buffer: Factory
@@ -71,6 +72,7 @@ class OffPolicy(DeepAlgorithm):
 
     def attach(self, env: TorchRLEnv) -> None:
         self._view = CriticView(self._actor, env.observe(), self.critic_sees_truth, features=True)
+        self._rewards = Normaliser(1)
         self._loss = self._build_loss()
         self._loss.set_keys(action="sample")
         self._loss.make_value_estimator(BoundedTarget(gamma=self.gamma, value_network=None))
@@ -115,7 +117,7 @@ class OffPolicy(DeepAlgorithm):
         return {f"algo/{name}": float(value) for name, value in metrics.items()}
 
     def parts(self) -> dict[str, Any]:
-        networks = nn.ModuleList([self._actor, self._view, self._loss])
+        networks = nn.ModuleList([self._actor, self._view, self._rewards, self._loss])
         return {"networks": networks, "optimiser": self._optimiser, **self._replay.parts()}
 
     def _learn(self, updates: int) -> list[dict[str, Tensor]]:
@@ -136,7 +138,7 @@ class OffPolicy(DeepAlgorithm):
         batch = rows.select(
             "sample", "steps_to_next_obs", "priority_weight", *endings, strict=False
         )
-        batch["next", "reward"] = self.reward_scale * rows["next", "reward"]
+        batch["next", "reward"] = self._scaled(rows["next", "reward"])
         self._loss.value_estimator.widen(batch)
         normalisers = {"inputs": self._actor.normaliser, "critic_inputs": self._view.normaliser}
         both = zip(
@@ -146,6 +148,14 @@ class OffPolicy(DeepAlgorithm):
             normaliser.update(now[0])
             batch[key], batch["next", key] = normaliser(now), normaliser(after)
         return batch
+
+    def _scaled(self, rewards: Tensor) -> Tensor:
+        """The optimiser's steps have a fixed size, so values in the hundreds would never be reached."""
+        if self.reward_scale:
+            return self.reward_scale * rewards
+        self._rewards.update(rewards)
+        typical = (self._rewards.variance + self._rewards.mean.square()).sqrt().clamp(min=1e-8)
+        return rewards / typical * _TYPICAL_VALUE * max(1 - self.gamma, 1e-3)
 
     def _objective(self, minibatch: TensorDictBase) -> dict[str, Tensor]:
         output = self._loss(minibatch)

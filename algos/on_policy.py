@@ -12,8 +12,8 @@ from tensordict.nn import TensorDictModule
 from torch import Tensor, nn
 
 from rlframe.config.schema import Feature
+from rlframe.env.rules import Rules
 from rlframe.env.torchrl_env import TorchRLEnv
-from rlframe.env.worlds import Rules
 from rlframe.policy.features import Normaliser
 from rlframe.policy.network import NetworkActor
 
@@ -25,7 +25,6 @@ REPLAYED = ("inputs", "hidden", "is_init", "sample", "critic_inputs", "advantage
 
 @dataclass(kw_only=True)
 class OnPolicy(DeepAlgorithm):
-    reward_scale: PositiveFloat | None  # None: the critic learns standardised returns
     initial_std: PositiveFloat
     core: Factory | None
     advantage: Factory
@@ -63,7 +62,7 @@ class OnPolicy(DeepAlgorithm):
         self._actor.normaliser.update(batch["features"])
         if isinstance(self._policy, Gaussian):
             metrics["action_std"] = self._policy.log_std.detach().exp().mean()
-            metrics["saturated_actions"] = (batch["action"].abs() >= 1).float().mean()
+            metrics["saturated_actions"] = (batch["sample"].abs() >= 1).float().mean()
         metrics["learning_rate"] = learning_rate
         return {f"algo/{name}": float(value) for name, value in metrics.items()}
 

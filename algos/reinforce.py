@@ -9,8 +9,8 @@ from tensordict.nn import TensorDictModule
 from torch import Tensor
 
 from rlframe.config.schema import Feature
+from rlframe.env.rules import Rules
 from rlframe.env.torchrl_env import TorchRLEnv
-from rlframe.env.worlds import Rules
 from rlframe.policy.network import NetworkActor
 
 from .on_policy import REPLAYED, OnPolicy

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from tensordict import TensorDictBase
+from tensordict import TensorDict, TensorDictBase
 from tensordict.nn import (
     ProbabilisticTensorDictModule,
     ProbabilisticTensorDictSequential,
@@ -15,7 +15,8 @@ from torch import Tensor, nn
 from torchrl.modules import TanhNormal
 
 from rlframe.config.schema import Feature
-from rlframe.env.worlds import Rules
+from rlframe.env.rules import Rules
+from rlframe.env.torchrl_env import TorchRLEnv
 from rlframe.policy.actor import script_for
 from rlframe.policy.network import NetworkActor
 
@@ -37,11 +38,13 @@ class SAC(OffPolicy):
         actor = super().build_actor(rules, features)
         self._gaussian = _Gaussian(actor)
         actor.head.append(nn.Tanh())
-        self._script = (
-            script_for(rules.task, rules.readings, self.repeat) if self.scripted_warmup else None
-        )
-        self._scripted = {"memory": torch.zeros(1, self._script.memory_size if self._script else 0)}
+        self._script = script_for(rules, repeat=self.repeat) if self.scripted_warmup else None
         return actor
+
+    def attach(self, env: TorchRLEnv) -> None:
+        size = self._script.memory_size if self._script else 1
+        self._scripted = TensorDict(memory=torch.zeros(env.worlds.count, size))
+        super().attach(env)
 
     def _build_loss(self) -> Any:
         size = self._actor.interface.action_size
@@ -76,7 +79,7 @@ class SAC(OffPolicy):
         action, self._scripted["memory"] = self._script(
             step["readings"], self._scripted["memory"] * ~step["is_init"]
         )
-        decision = action.sign() * action.abs() ** (1 / self.action_exponent)
+        decision = action.sign() * (action.abs() / self.action_scale) ** (1 / self.action_exponent)
         return torch.normal(decision, _SCRIPT_JITTER).clamp(-1, 1)
 
     def parts(self) -> dict[str, Any]:

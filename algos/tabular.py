@@ -14,8 +14,8 @@ from torch import Tensor
 
 from rlframe.config.schema import Feature, Probability
 from rlframe.env.outside import OutsideTask
+from rlframe.env.rules import Rules
 from rlframe.env.torchrl_env import TorchRLEnv
-from rlframe.env.worlds import Rules
 from rlframe.errors import UserError
 from rlframe.policy.table import TableActor, table_shape
 from rlframe.training.algorithm import Algorithm, Learner

@@ -65,8 +65,8 @@ def mean_return(model: Any, name: str, seeds: list[int]) -> float:
     return total / len(seeds)
 
 
-def main(name: str, algo: str, seed: int, steps: int, threads: int, episodes: list[int]) -> None:
-    torch.set_num_threads(threads)
+def main(name: str, algo: str, seed: int, steps: int, episodes: list[int]) -> None:
+    torch.set_num_threads(1)  # it has one core, as rlframe has
     settings = dict(ZOO.get((name, algo), {}))
     env = make_vec_env(name, settings.pop("n_envs", 1), seed)
     model = getattr(stable_baselines3, algo.upper())("MlpPolicy", env, seed=seed, **settings)

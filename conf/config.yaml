@@ -10,6 +10,8 @@ defaults:
   - noise: none
   - reward: null
   - curriculum: none
+  - safety: none
+  - randomize: none
   - optional family: noisy_lift  # not a file: it picks a task's own reward/shaped/ and the like
   - algo: ppo
   - task: noisy_lift
@@ -24,11 +26,12 @@ steps: 1_000_000  # control steps of the simulator, repeats of an action include
 noise: {}
 curriculum: {}
 
-# Values of task, noise and reward that differ while training. Evaluation never sees them.
+# Values of task, noise, reward and randomize that differ while training. Evaluation never sees them.
 training:
   task: {}
   noise: {}
   reward: {}
+  randomize: {}
 
 evaluation:
   referee: null  # the engine that gives the reported figure, if not the training engine

@@ -39,8 +39,8 @@ Other commands, each after python -m rlframe:
                                         score a trained policy again
   status SWEEP                          each job's state and progress
   resume RUN_OR_SWEEP [steps=N]         finish what was stopped, or train on
-  robustness RUN_OR_SWEEP... [sizes=0,0.05,0.1] [episodes=N] [engine=robosuite]
-                                        score over a range of noise sizes
+  robustness RUN_OR_SWEEP... [sizes=0,0.05,0.1] [episodes=N] [engine=robosuite] [vary=mass]
+                                        score over a range of noise sizes, or of physics
   report RUN_OR_SWEEP... [out=FILE.html] [wandb=true] [share=true]
                                         curves, statistics and findings on one page
 

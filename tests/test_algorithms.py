@@ -32,7 +32,13 @@ def test_a_time_limit_is_told_from_a_true_ending(algo, actions, more, tmp_path):
     settings = {"actions": actions, "goal": algo.endswith("her")}
     words = [*toy("Fork", **settings), f"algo={algo}", *TINY[algo], "algo.gamma=0.8", *more]
     if algo[:3] in ("sac", "dqn"):
-        words += ["algo.learning_rate=0.01", "algo.tau=0.2", "algo.history=0"]
+        words += [
+            "algo.learning_rate=0.01",
+            "algo.tau=0.2",
+            "algo.history=0",
+            "algo.warmup=512",
+            "algo.updates=16",
+        ]
     assert_goes_high_only_where_time_runs_out(train(tmp_path, *words), settings)
 
 

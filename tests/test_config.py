@@ -87,6 +87,8 @@ OPTIONS = [
         "curriculum",
         "observation",
         "action",
+        "safety",
+        "randomize",
         "engine",
         "logger",
         "ablation",
@@ -103,6 +105,10 @@ WITH = {
     "algo=double_q_learning": ["task=gridworld"],
     "algo=value_iteration": ["task=gridworld"],
     "observation=joints": ["task=reach"],
+    **{
+        option: ["task=peg_in_hole"]
+        for option in ("observation=insertion", "curriculum=clearance", "engine=second_model")
+    },
     "engine=gymnasium": ["task=gymnasium"],
 }
 

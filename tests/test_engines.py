@@ -14,7 +14,7 @@ def replays():
     """Scripted picks in robosuite, half of them 35 mm off, and the same actions on the cpu engine."""
     config = config_of("engine=robosuite", "noise=none")
     task = build_rules(config).task
-    script = script_for(task, list(task.sensors))
+    script = script_for(build_rules(config))
     pairs = []
     with (
         open_worlds(config, config.engine, TEST, 2) as worlds,
@@ -92,7 +92,7 @@ def test_test_episodes_do_not_depend_on_how_many_worlds_play_them(engine, counts
     tables = []
     for count in counts:
         with worlds_of(f"engine={engine}", "task.seconds=0.5", count=count) as worlds:
-            tables.append(play(worlds, script_for(worlds.rules.task, worlds.rules.readings), 5))
+            tables.append(play(worlds, script_for(worlds.rules), 5))
     assert tables[0]["episode"].tolist() == [0, 1, 2, 3, 4]
     for name in ("true/x", "read/y", "return"):
         assert torch.allclose(tables[0][name], tables[1][name], atol=1e-5)

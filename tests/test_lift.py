@@ -85,7 +85,7 @@ def test_the_script_lifts_nearly_every_cube_without_noise_and_far_fewer_with_it(
     rates = []
     for noise in ("none", "y_uniform_0.05"):
         with worlds_of(f"noise={noise}", count=100) as worlds:
-            table = play(worlds, script_for(worlds.rules.task, worlds.rules.readings), 100)
+            table = play(worlds, script_for(worlds.rules), 100)
             rates.append(table["success"].float().mean())
     assert rates[0] >= 0.95 and rates[1] < 0.8
 

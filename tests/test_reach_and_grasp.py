@@ -2,7 +2,7 @@ import numpy as np
 import torch
 from helpers import config_of, worlds_of
 
-from rlframe.policy.kinematics import chain_end, joint_pull
+from rlframe.kinematics import end_position, frames, jacobian
 
 
 def test_the_policys_own_kinematics_agree_with_the_simulators_hand():
@@ -12,10 +12,11 @@ def test_the_policys_own_kinematics_agree_with_the_simulators_hand():
         for scale in [1] * 30 + [0] * 2:
             worlds.step(scale * action)
         state = worlds.state
-    assert (chain_end(state.joint_pos, chain) - state.eef_pos).norm(dim=1).max() < 1e-5
+    assert (end_position(frames(state.joint_pos, chain)) - state.eef_pos).norm(dim=1).max() < 1e-5
     angles, vector = state.joint_pos.clone().requires_grad_(), state.target_pos
-    (chain_end(angles, chain) * vector).sum().backward()
-    assert torch.allclose(joint_pull(state.joint_pos, chain, vector), angles.grad, atol=1e-5)
+    (end_position(frames(angles, chain)) * vector).sum().backward()
+    pull = (vector[:, None] @ jacobian(frames(state.joint_pos, chain))[:, :3])[:, 0]
+    assert torch.allclose(pull, angles.grad, atol=1e-5)
 
 
 def test_a_joint_moves_by_its_delta_and_stops_at_its_limit():

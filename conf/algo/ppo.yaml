@@ -23,6 +23,7 @@ error_weight: 0.5  # of the auxiliary loss that estimates the reading's error; 0
 reward_scale: null  # returns are standardised; a number scales rewards instead
 initial_std: 0.5
 action_exponent: 1.0  # the action is the network's output to this power, sign kept
+action_scale: 1.0  # the share of the task's range of actions that the policy uses
 max_grad_norm: 1.0
 critic_sees_truth: true
 

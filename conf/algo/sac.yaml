@@ -12,5 +12,5 @@ loss:
   _target_: torchrl.objectives.SACLoss
   _partial_: true
   loss_function: l2
-  alpha_init: 0.2
+  alpha_init: 0.02
   deactivate_vmap: true  # a plain loop over two critics is quicker

@@ -1,5 +1,5 @@
 # @package _global_
-steps: 600_000
+steps: 500_000
 algo:
   worlds: 128
   rollout_steps: 4
@@ -9,7 +9,7 @@ algo:
   history: 3
   n_step: 3
   gamma: 0.92
-  tau: 0.05
+  target_entropy: -0.5
   action_exponent: 2.0
   reward_scale: 0.2
   loss: {alpha_init: 0.05}

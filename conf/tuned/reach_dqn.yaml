@@ -5,5 +5,4 @@ algo:
   updates: 8
   history: 0
   gamma: 0.7
-  tau: 0.05
   action_exponent: 3.0  # the bins are 0, ±1/8 and ±1 of the largest step

@@ -1,10 +1,11 @@
 # @package _global_
-steps: 200_000
+steps: 250_000
 algo:
-  worlds: 32
+  worlds: 64
   rollout_steps: 15
-  gamma: 0.95
+  updates: 24
   history: 0
-  action_exponent: 2.0
-  tau: 0.05
-  loss: {alpha_init: 0.05}
+  gamma: 0.88
+  action_exponent: 3.0
+  reward_scale: 1.0
+  loss: {alpha_init: 0.01}

@@ -1,7 +1,7 @@
 """`python -m rlframe evaluate RUN [episodes=N] [engine=NAME] [overrides] [out=FILE.json]`"""
 
 from rlframe.commands.arguments import Arguments
-from rlframe.config.build import build_rules
+from rlframe.config.build import build_rules, on_referee
 from rlframe.config.compose import hydra_session, recompose
 from rlframe.config.schema import Episodes
 from rlframe.config.validation import validate
@@ -17,9 +17,13 @@ def main(arguments: Arguments) -> None:
     )
     out = arguments.take_output()
     arguments.refuse_the_rest(
-        "evaluate", ("episodes", "out"), ("engine", "noise", "reward", "task")
+        "evaluate", ("episodes", "out"), ("engine", "noise", "randomize", "reward", "task")
     )
-    config.engine = config.evaluation.referee or config.engine
+    chosen = [
+        word.removeprefix("engine=") for word in arguments.words if word.startswith("engine=")
+    ]
+    if chosen in ([], [(config.evaluation.referee or {}).get("name")]):
+        config = on_referee(config)
     with hydra_session(arguments.config_dirs) as session:
         config = recompose(session, config, arguments.words)
     build_rules(config)

@@ -5,49 +5,63 @@ from __future__ import annotations
 import inspect
 from dataclasses import asdict, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from hydra.errors import HydraException
 from hydra.utils import instantiate
 from omegaconf import OmegaConf
 
-from rlframe.config.schema import Config, Node, axis_indices, enabled
+from rlframe.config.schema import Config, Feature, Node, Randomize, Safety, axis_indices, enabled
 from rlframe.config.validation import check_arguments, find_target, validate
-from rlframe.env.noise import NoiseTerm
+from rlframe.env.noise import Latency, NoiseTerm
 from rlframe.errors import UserError, unknown
 from rlframe.loggers.logger import Logger
 
 # Modules that import torch are imported where they are needed: most mistakes are found before.
 if TYPE_CHECKING:
     from rlframe.env.reward import RewardTerm
+    from rlframe.env.rules import Rules
     from rlframe.env.task import Task
-    from rlframe.env.worlds import Rules
     from rlframe.sim.engine import Engine
     from rlframe.training.algorithm import Algorithm
 
 
 def check(config: Config) -> None:
     """Raises UserError for whatever is wrong with a config, without loading a simulator."""
-    build_rules(config)
+    tested = build_rules(config)
     rules = build_rules(while_training(config))
 
     from rlframe.env.curriculum import Curriculum
 
     Curriculum(enabled(config.curriculum), rules)
-    engine_factory(config.engine, "engine", rules.task)
+    engine_factory(config.engine, "engine", rules)
+    engine_factory(config.engine, "engine", tested)
     if config.evaluation.referee:
-        engine_factory(config.evaluation.referee, "evaluation.referee", rules.task)
+        engine_factory(
+            config.evaluation.referee, "evaluation.referee", build_rules(on_referee(config))
+        )
     build_algorithm(config, rules)
     build_logger(config)
 
 
 def while_training(config: Config) -> Config:
     """The config with its `training` section applied."""
+    values = asdict(config)
     changed: dict[str, Any] = {
-        section: OmegaConf.to_container(OmegaConf.merge(getattr(config, section), changes))
-        for section, changes in asdict(config.training).items()
+        section: OmegaConf.to_container(OmegaConf.merge(values[section], changes))
+        for section, changes in values["training"].items()
     }
+    changed["randomize"] = validate(changed["randomize"], Randomize, "training.randomize")
     return replace(config, **changed)
+
+
+def on_referee(config: Config) -> Config:
+    """The config that gives the reported figure. An unmodified simulator keeps its own physics."""
+    if (referee := config.evaluation.referee) is None:
+        return config
+    if not getattr(find_target(referee, "evaluation.referee"), "randomises", False):
+        config = replace(config, randomize=Randomize(latency=config.randomize.latency))
+    return replace(config, engine=referee)
 
 
 def build_rules(config: Config) -> Rules:
@@ -55,9 +69,11 @@ def build_rules(config: Config) -> Rules:
         name: _factory(node, f"noise.{name}", NoiseTerm)()
         for name, node in enabled(config.noise).items()
     }
+    if latency := config.randomize.latency:
+        noise["randomize_latency"] = Latency(reading="action", least=latency[0], steps=latency[1])
 
+    from rlframe.env.rules import Rules
     from rlframe.env.task import Task
-    from rlframe.env.worlds import Rules
 
     task = _factory(config.task, "task", Task)()
     readings = _readings(config, task)
@@ -68,18 +84,26 @@ def build_rules(config: Config) -> Rules:
     }
     if not reward:
         raise UserError("The reward has no terms. Choose one with reward=NAME.")
-    return Rules(task, readings, noise, reward, _bins(config, task))
+    bins, safety = _bins(config, task), _safety(config, task, readings)
+    return Rules(task, readings, noise, reward, bins, safety, config.randomize)
 
 
-def engine_factory(node: Node, key: str, task: Task) -> partial[Engine]:
+def engine_factory(node: Node, key: str, rules: Rules) -> partial[Engine]:
     """To be called with the number of worlds."""
+    from rlframe.env.conditions import changes_physics
     from rlframe.sim.engine import Engine
 
     options = {name: value for name, value in node.items() if name != "name"}
     factory = _factory(options, key, Engine, supplied=("task", "worlds"))
-    if not factory.func.runs(task):  # type: ignore[attr-defined]
+    engine, task = cast(type[Engine], factory.func), rules.task
+    if not engine.runs(task):
         raise UserError(
             f"task={task.name} does not run on {key}={node['name']}. Leave the choice to the task."
+        )
+    if changes_physics(rules.randomize) and not engine.randomises:
+        raise UserError(
+            f"{key}={node['name']} keeps its own physics, so of randomize only latency applies. "
+            "A robot task takes the rest with engine=cpu."
         )
     return partial(factory, task)
 
@@ -92,7 +116,7 @@ def build_algorithm(config: Config, rules: Rules) -> Algorithm:
     try:
         algorithm: Algorithm = factory.func(**instantiate(factory.keywords, _convert_="all"))
         algorithm.check(rules)
-        algorithm.actor = algorithm.build_actor(rules, enabled(config.observation.features))
+        algorithm.actor = algorithm.build_actor(rules, _features(config, rules.task))
     except (HydraException, TypeError, ValueError, RuntimeError) as error:
         reason = " ".join(str(error).split())
         raise UserError(f"algo={config.algo['name']} cannot be built: {reason}") from error
@@ -126,13 +150,17 @@ def _reward_term(node: Node, key: str) -> RewardTerm:
     )
 
 
+def _features(config: Config, task: Task) -> dict[str, Feature]:
+    return enabled({**task.features(), **config.observation.features})
+
+
 def _readings(config: Config, task: Task) -> list[str]:
     from rlframe.policy.features import signal_sizes
 
     for reading in config.observation.readings or ():
         if reading not in task.sensors:
             raise unknown("reading", reading, task.sensors)
-    signal_sizes(_signal_sizes(task), enabled(config.observation.features))
+    signal_sizes(_signal_sizes(task), _features(config, task))
     return config.observation.readings or list(task.sensors)
 
 
@@ -143,6 +171,17 @@ def _bins(config: Config, task: Task) -> list[int] | None:
             f"The actions of task={task.name} are discrete already. Drop action=binned."
         )
     return [config.action.bins] * task.action_size if config.action.bins else own
+
+
+def _safety(config: Config, task: Task, readings: list[str]) -> Safety | None:
+    from rlframe.env.safety import check_safety
+
+    if config.safety == Safety():
+        return None
+    if task.native_action and task.native_action.discrete:
+        raise UserError(f"The actions of task={task.name} are choices, which safety cannot scale.")
+    check_safety(config.safety, {name: task.sensors[name] for name in readings}, task.action_size)
+    return config.safety
 
 
 def _aim(term: NoiseTerm, key: str, task: Task) -> None:

@@ -18,6 +18,7 @@ from pydantic import (
 
 T = TypeVar("T")
 STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
+LARGEST_SIZE = 2.0  # scenes compile their bounding volumes for this multiple of an object
 
 
 def _check_axes(axes: str | list[int]) -> str | list[int]:
@@ -27,9 +28,24 @@ def _check_axes(axes: str | list[int]) -> str | list[int]:
     return axes
 
 
+def _check_order(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[0] > ends[1]:
+        raise ValueError("a range is [low, high]")
+    return ends
+
+
+def _check_size(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[1] > LARGEST_SIZE:
+        raise ValueError(f"size is at most {LARGEST_SIZE}")
+    return ends
+
+
 Node = dict[str, Any]
 Probability = Annotated[float, Field(ge=0, le=1)]
 Axes = Annotated[str | list[int], AfterValidator(_check_axes)]
+Chain = list[tuple[float, float, float]]  # see rlframe.kinematics
+Factors = Annotated[tuple[PositiveFloat, PositiveFloat], AfterValidator(_check_order)]
+Lag = Annotated[int, Field(ge=0, le=1000)]
 Episodes = Annotated[int, Field(ge=1, le=1_000_000)]
 
 
@@ -45,7 +61,7 @@ class Feature:
     """Something that the policy derives from its readings. The steps apply in this order."""
 
     of: str  # a reading, an earlier feature, or "action" for the previous action
-    chain: list[tuple[float, float, float]] | None = None  # its end, if `of` holds its angles
+    chain: Chain | None = None  # its end, if `of` holds its angles
     minus: str | None = None  # another reading or earlier feature
     through: str | None = None  # a feature with a chain: how far each joint moves its end that way
     since: Literal["start", "previous"] | None = None  # its change since the reset or last decision
@@ -68,6 +84,50 @@ class Action:
 
 
 @with_config(STRICT)
+@dataclass(frozen=True)
+class Workspace:
+    """Bounds on a reading whose entries the action's first entries move, or on the end of its chain."""
+
+    reading: str
+    step: PositiveFloat  # how far an action of 1 moves an entry in one control step
+    low: list[float]
+    high: list[float]
+    chain: Chain | None = None
+
+
+@with_config(STRICT)
+@dataclass(frozen=True)
+class ForceStop:
+    reading: str
+    limit: PositiveFloat  # on the magnitude over `axes`
+    axes: Axes | None = None
+    seconds: Annotated[float, Field(ge=0, le=1)] = 0.0  # over which fast samples are averaged
+
+
+@with_config(STRICT)
+@dataclass(frozen=True)
+class Safety:
+    """What stands between the policy and the controller. The steps apply in this order."""
+
+    action_limit: Annotated[float, Field(gt=0, le=1)] | None = None  # of the full range
+    smoothing_seconds: PositiveFloat | None = None  # the time constant of a low-pass filter
+    workspace: Workspace | None = None
+    force_stop: ForceStop | None = None
+
+
+@with_config(STRICT)
+@dataclass
+class Randomize:
+    """Each is drawn for an episode, uniformly in [low, high]. All but latency multiply the model's."""
+
+    mass: Factors | None = None
+    friction: Factors | None = None
+    size: Annotated[Factors, AfterValidator(_check_size)] | None = None
+    gain: Factors | None = None  # of the servos
+    latency: Annotated[tuple[Lag, Lag], AfterValidator(_check_order)] | None = None  # control steps
+
+
+@with_config(STRICT)
 @dataclass
 class Ramp:
     """Moves a value from `start` to what the config sets it to."""
@@ -87,6 +147,7 @@ class Training:
     task: Node = field(default_factory=dict)
     noise: dict[str, Node | None] = field(default_factory=dict)
     reward: dict[str, Node | None] = field(default_factory=dict)
+    randomize: Node = field(default_factory=dict)
 
 
 @with_config(STRICT)
@@ -124,6 +185,8 @@ class Config:
     evaluation: Evaluation
     checkpoints: Checkpoints
     action: Action = field(default_factory=Action)
+    safety: Safety = field(default_factory=Safety)
+    randomize: Randomize = field(default_factory=Randomize)
 
 
 def enabled(terms: dict[str, T | None]) -> dict[str, T]:

@@ -1,7 +1,7 @@
 """Inside rlframe every action is a vector in [-1, 1]. This is what a task's own users call it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,10 @@ class NativeAction:
     high: list[float]
     shape: list[int]
     discrete: bool  # whole numbers only
+
+    @classmethod
+    def symmetric(cls, largest: float, size: int) -> Self:
+        return cls([-largest] * size, [largest] * size, [size], discrete=False)
 
     @property
     def choices(self) -> list[int] | None:

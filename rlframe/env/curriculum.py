@@ -8,7 +8,7 @@ from torch import Tensor
 
 from rlframe.config.schema import Ramp
 from rlframe.config.validation import validate
-from rlframe.env.worlds import Rules
+from rlframe.env.rules import Rules
 from rlframe.errors import unknown
 
 

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat
+from pydantic import Field, NonNegativeFloat, NonNegativeInt
 
 from rlframe.config.schema import Axes, Probability
 
@@ -103,6 +103,23 @@ class Delay(NoiseTerm):
         newest_first = memory.roll(1, dims=1)
         newest_first[:, 0] = value
         return newest_first[:, -1], newest_first
+
+
+@dataclass(kw_only=True)
+class Latency(Delay):
+    """A delay of `least` to `steps` control steps, drawn for each episode."""
+
+    least: NonNegativeInt = 0
+
+    def begin(self, value: Tensor, draws: Draws) -> Tensor:
+        memory = value[:, None].repeat(1, self.steps + 2, 1)
+        memory[:, -1] = (self.least + draws.unit(1) * (self.steps + 1 - self.least)).floor()
+        return memory
+
+    def corrupt(self, value: Tensor, memory: Tensor, draws: Draws) -> tuple[Tensor, Tensor]:
+        memory = memory.clone()
+        _, memory[:, :-1] = super().corrupt(value, memory[:, :-1], draws)
+        return memory.gather(1, memory[:, -1:].long())[:, 0], memory
 
 
 @dataclass(kw_only=True)

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from rlframe.config.schema import Feature
 from rlframe.env.categories import one_hot
 from rlframe.env.state import State
 from rlframe.env.task import Task
@@ -47,6 +48,9 @@ class OutsideTask(Task):
         return torch.cat(
             [one_hot(state[name], self.categories.get(name)) for name in self.sensors], dim=1
         )
+
+    def features(self) -> dict[str, Feature]:
+        return {"to_goal": Feature(of=GOAL, minus=ACHIEVED)} if self.goal else {}
 
     def with_goal(self, state: State, goal: Tensor) -> State:
         rewards, endings = self.probe.judge(state[ACHIEVED].numpy(), goal.numpy())

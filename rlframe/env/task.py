@@ -8,6 +8,7 @@ import torch
 from pydantic import PositiveFloat
 from torch import Tensor
 
+from rlframe.config.schema import Feature
 from rlframe.env.actions import NativeAction
 from rlframe.env.draws import Draws
 from rlframe.env.state import State
@@ -27,7 +28,9 @@ class Task(ABC):
     # For hindsight: the state entries that hold the goal, and what has been achieved instead.
     goal: tuple[str, str] | None = field(init=False, default=None)
 
-    script: ClassVar[str | None] = None  # import path of its Script, the hand-written baseline
+    scripts: ClassVar[dict[str, str]] = {}  # import paths of its hand-written baselines, best first
+    # The rate of a sensor that is faster than the controller, whose state entry is <reading>_samples.
+    sample_hz: ClassVar[float | None] = None
     most_test_worlds: ClassVar[int] = 250
 
     name: str
@@ -68,6 +71,10 @@ class Task(ABC):
         """
         return {}
 
+    def features(self) -> dict[str, Feature]:
+        """Derived features that a config cannot list, because the readings are not known in advance."""
+        return {}
+
     def with_goal(self, state: State, goal: Tensor) -> State:
         """The state as it would have been with another goal. Only for a task that has `goal`."""
         raise NotImplementedError
@@ -78,6 +85,7 @@ class RobotTask(Task):
     """A task whose physics is a MuJoCo model of its own."""
 
     scene: ClassVar[str]  # import path of its Scene, for the batched engines
+    second_scene: ClassVar[str | None] = None  # of another Scene, for engine=second_model
     referee: ClassVar[str | None] = None  # import path of its Referee, for engine=robosuite
 
     seconds: PositiveFloat  # the time limit

@@ -3,41 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import torch
 from torch import Tensor
 
+from rlframe.env.conditions import Conditions
 from rlframe.env.corruption import corrupt
 from rlframe.env.draws import Draws
-from rlframe.env.noise import NoiseTerm
-from rlframe.env.reward import RewardTerm, rewards_by_term
+from rlframe.env.reward import rewards_by_term
+from rlframe.env.rules import Rules
+from rlframe.env.safety import Envelope
 from rlframe.env.state import State, where
-from rlframe.env.task import Task
 
 if TYPE_CHECKING:
     from rlframe.sim.engine import Engine
-
-
-@dataclass
-class Rules:
-    """Everything about an episode but its physics. The fields mirror the config's keys."""
-
-    task: Task
-    readings: list[str]
-    noise: dict[str, NoiseTerm]
-    reward: dict[str, RewardTerm]
-    bins: list[int] | None = None  # of each entry of a discrete action, evenly spaced over [-1, 1]
-
-    def reading_error(self, state: State, readings: Mapping[str, Tensor]) -> Tensor:
-        """How wrong the located object's reading is. For critics and auxiliary losses only."""
-        position = state[self.task.located]
-        return readings.get(self.task.located, position) - position
-
-    def truth(self, state: State, readings: Mapping[str, Tensor]) -> Tensor:
-        """What a critic may see."""
-        return torch.cat([self.task.truth(state), self.reading_error(state, readings)], dim=1)
 
 
 class Outcome(NamedTuple):
@@ -60,6 +41,10 @@ class Worlds:
         self.count = engine.worlds
         self.steps = 0  # control steps simulated, over all worlds
         self.state, self.readings, self.noise_memory, self.tally = (State() for _ in self._PARTS)
+        task = rules.task
+        self._envelope = rules.safety and Envelope(
+            rules.safety, task.action_size, task.hz, task.sample_hz
+        )
         self.rewind()
 
     def rewind(self) -> None:
@@ -72,7 +57,10 @@ class Worlds:
         episode = self.tally.episode + self.count
         draws = Draws.of(self.stream, episode)
         task = self.rules.task
-        measured = self.engine.reset(mask, draws["start"])
+        misread = partial(self.rules.first_reading, task.located, noise_draws=draws["noise"])
+        measured = self.engine.reset(
+            mask, Conditions(draws["start"], self.rules.randomize, misread)
+        )
         measured["action"] = torch.zeros(self.count, task.action_size)
         state = task.begin(measured, draws["task"])
         signals = {**self._sensed(state), "action": measured.action}
@@ -87,6 +75,9 @@ class Worlds:
             first_position=state[task.located],
             first_reading=readings.get(task.located, state[task.located]),
         )
+        if self._envelope:
+            tally |= self._envelope.watch(readings, self._envelope.begin(self.count))
+            tally |= dict.fromkeys(("action_sum", "largest_action"), torch.zeros(self.count))
         self._update(mask, (state, readings, noise_memory, tally))
 
     def stagger(self) -> None:
@@ -120,7 +111,7 @@ class Worlds:
         success = task.succeeded(self.state)
         columns = {
             "episode": tally.episode,
-            **({} if success is None else {"success": success & ~tally.blew_up}),
+            **({} if success is None else {"success": success & ~self._aborted()}),
             "return": tally.returns.sum(1),
             "steps": tally.steps,
             "blew_up": tally.blew_up,
@@ -129,6 +120,10 @@ class Worlds:
             **_columns("true", "xyz", tally.first_position),
             **_columns("read", "xyz", tally.first_reading),
         }
+        if self._envelope:
+            columns["stopped"] = tally.stopped
+            columns["figure/mean_action_%"] = 100 * tally.action_sum / tally.steps
+            columns["figure/largest_action_%"] = 100 * tally.largest_action
         return {name: column[mask] for name, column in columns.items()}
 
     def state_dict(self) -> dict[str, Any]:
@@ -144,11 +139,10 @@ class Worlds:
 
     def _control_step(self, action: Tensor) -> Outcome:
         task, noise = self.rules.task, self.rules.noise
+        action = self._restrain(action.clamp(-1, 1))
         steps = self.tally.steps + 1
         draws = Draws(self.tally.noise_keys).at(steps)
-        sent, action_memory = corrupt(
-            noise, {"action": action.clamp(-1, 1)}, self.noise_memory, draws
-        )
+        sent, action_memory = corrupt(noise, {"action": action}, self.noise_memory, draws)
         action = sent.action.clamp(-1, 1)
         measured, blew_up = self.engine.step(action)
         measured["action"] = action
@@ -166,9 +160,31 @@ class Worlds:
             self.tally, steps=steps, returns=self.tally.returns + rewards, blew_up=blew_up
         )
         self.steps += self.count
-        terminated = task.terminated(state) | blew_up
+        self._watch_force()
+        terminated = task.terminated(state) | self._aborted()
         truncated = ((steps >= task.horizon) | task.cut_short(state)) & ~terminated
         return Outcome(rewards.sum(1), terminated, truncated)
+
+    def _restrain(self, action: Tensor) -> Tensor:
+        if not self._envelope:
+            return action
+        self.tally = tally = State(self._envelope.restrain(action, self.readings, self.tally))
+        tally["action_sum"] = tally.action_sum + tally.sent.abs().mean(dim=1)
+        tally["largest_action"] = tally.largest_action.maximum(tally.sent.abs().amax(dim=1))
+        return tally.sent
+
+    def _watch_force(self) -> None:
+        if self._envelope and self.rules.safety and (stop := self.rules.safety.force_stop):
+            self.tally = State(self._envelope.watch(self.readings, self.tally))
+            if (samples := self.state.get(f"{stop.reading}_samples")) is not None:
+                error = self.readings[stop.reading] - self.state[stop.reading]
+                self.tally = State(
+                    self._envelope.watch_samples(samples + error[:, None], self.tally)
+                )
+
+    def _aborted(self) -> Tensor:
+        """Such an episode has ended, and is a failure."""
+        return self.tally.blew_up | self.tally.get("stopped", False)
 
     def _sensed(self, state: State) -> dict[str, Tensor]:
         return {name: state[name] for name in self.rules.readings}

@@ -51,7 +51,7 @@ def score(
 def open_worlds(config: Config, engine: Node, stream: str, episodes: int) -> Iterator[Worlds]:
     rules = build_rules(config)
     rounds = -(-episodes // rules.task.most_test_worlds)
-    with engine_factory(engine, "engine", rules.task)(-(-episodes // rounds)) as opened:
+    with engine_factory(engine, "engine", rules)(-(-episodes // rounds)) as opened:
         yield Worlds(rules, opened, stream)
 
 
@@ -63,6 +63,7 @@ def play(
     on_progress: Callable[[int, Row], None] = lambda done, means: None,
 ) -> Table:
     """Episodes 0 to `episodes` - 1. Taking the first to finish would favour short ones."""
+    worlds.engine.idle = None
     worlds.rewind()
     worlds.reset()
     memory = torch.zeros(worlds.count, actor.memory_size)
@@ -78,9 +79,10 @@ def play(
             on_progress(done, {name: total / done for name, total in sums.items()})
         if done == episodes:
             break
-        if ended.any():
-            worlds.reset(ended)
-            memory = memory.masked_fill(ended[:, None], 0)
+        if wanted.any():
+            worlds.reset(wanted)
+            worlds.engine.idle = worlds.tally.episode >= episodes
+            memory = memory.masked_fill(wanted[:, None], 0)
     table = concatenate(tables)
     order = table["episode"].argsort()
     return {name: column[order] for name, column in table.items()}

@@ -3,11 +3,12 @@
 import copy
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from rlframe.config.build import build_rules
-from rlframe.config.schema import Config, enabled
+from rlframe.config.schema import Config, Randomize, enabled
+from rlframe.config.validation import validate
 from rlframe.evaluation.episodes import TEST, open_worlds, play
 from rlframe.evaluation.summary import summarise
 from rlframe.files import read_mapping, write_json
@@ -24,33 +25,48 @@ def measure(
 ) -> Iterator[tuple[RunFolder, Point, bool]]:
     """Yields each point as it is saved, and whether it was newly measured.
 
-    A trial's config holds the engine and the noise to test on; `term` names the noise term to resize.
+    A trial's config holds the engine and the noise to test on. `term` names the noise term to resize,
+    or is `randomize.<name>`.
     """
     scripts: dict[str, Point] = {}
     for folder, config in trials:
-        actor, task = load_actor(folder.path), build_rules(config).task
+        actor = load_actor(folder.path)
         for size in sizes:
-            sized = replace(config, noise=copy.deepcopy(config.noise))
-            enabled(sized.noise)[term]["size"] = size
+            sized = resized(config, term, size)
             where = {"noise": describe_noise(config, term), "term": term, "size": size}
             point = {"policy": "run", **where, **_score(sized, actor, episodes)}
             _save(folder, point)
             yield folder, point, True
-            if task.script:
-                key = json.dumps([config.task, where], sort_keys=True)
+            sized.observation = replace(config.observation, readings=None)
+            if (rules := build_rules(sized)).task.scripts:
+                key = json.dumps([config.task, repr(config.safety), where], sort_keys=True)
                 if fresh := key not in scripts:
-                    sized.observation = replace(config.observation, readings=None)
-                    script = script_for(task, list(task.sensors))
-                    scripts[key] = {"policy": "script", **where, **_score(sized, script, episodes)}
+                    score = _score(sized, script_for(rules), episodes)
+                    scripts[key] = {"policy": "script", **where, **score}
                 _save(folder, scripts[key])
                 yield folder, scripts[key], fresh
 
 
-def describe_noise(config: Config, resized: str) -> str:
-    """The test noise in words, without the size that varies."""
-    terms = []
+def resized(config: Config, term: str, size: float) -> Config:
+    config = copy.deepcopy(config)
+    if term.startswith("randomize."):
+        ranges = asdict(config.randomize) | {term.removeprefix("randomize."): (size, size)}
+        config.randomize = validate(ranges, Randomize, "randomize")
+    else:
+        enabled(config.noise)[term]["size"] = size
+    return config
+
+
+def describe_noise(config: Config, varied: str) -> str:
+    """The test noise and randomisation in words, without the size that varies."""
+    terms = [f"{varied.removeprefix('randomize.')} varied"] if "randomize." in varied else []
+    terms += [
+        f"{name} ({ends[0]:g} to {ends[1]:g})"
+        for name, ends in enabled(asdict(config.randomize)).items()
+        if f"randomize.{name}" != varied
+    ]
     for name, node in enabled(config.noise).items():
-        hidden = ("_target_", "size") if name == resized else ("_target_",)
+        hidden = ("_target_", "size") if name == varied else ("_target_",)
         settings = [
             f"{key}={value}"
             for key, value in node.items()

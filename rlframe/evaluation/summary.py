@@ -40,6 +40,7 @@ def summarise(table: Table, engine: str) -> dict[str, Any]:
         "mean_return": float(table["return"].mean()),
         "return_ci95": mean_interval(returns),
         "blow_ups": int(table["blew_up"].sum()),
+        **({"stops": int(table["stopped"].sum())} if "stopped" in table else {}),
         "figures": {
             name.removeprefix("figure/"): _spread(column[~column.isnan()].tolist())
             for name, column in table.items()
@@ -64,6 +65,8 @@ def describe(summary: dict[str, Any]) -> str:
             )
         else:
             lines.append(f"  {label}: none")
+    if summary.get("stops"):
+        lines.append(f"  {summary['stops']} episodes were ended by the force stop, as failures")
     if summary["blow_ups"]:
         lines.append(f"  {summary['blow_ups']} worlds blew up, and count as failures")
     return "\n".join(lines)

@@ -9,9 +9,11 @@ from typing import ClassVar
 from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
+from rlframe.config.schema import Safety
 from rlframe.env.actions import NativeAction
-from rlframe.env.task import Task
-from rlframe.errors import UserError
+from rlframe.env.rules import Rules
+from rlframe.env.safety import readings_watched
+from rlframe.errors import UserError, unknown
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Interface:
     bins: list[PositiveInt] | None = None  # as in Rules
     categories: dict[str, list[tuple[int, PositiveInt]]] = field(default_factory=dict)  # as in Task
     native_action: NativeAction | None = None
+    safety: Safety | None = None
+    sample_hz: PositiveFloat | None = None  # of the force sensor, if it is faster than `hz`
 
     def bin_values(self, indices: Tensor) -> Tensor:
         """The action in [-1, 1] that picks these bins."""
@@ -51,11 +55,30 @@ class Script(Actor):
     needs: ClassVar[tuple[str, ...]]
 
 
-def script_for(task: Task, readings: Sequence[str], repeat: int = 1) -> Script:
-    if task.script is None:
-        raise UserError(f"task={task.name} has no scripted baseline. Choose another algo.")
-    script: type[Script] = pkgutil.resolve_name(task.script)
-    if missing := [name for name in script.needs if name not in readings]:
+def interface_for(rules: Rules, readings: Sequence[str], repeat: int) -> Interface:
+    task = rules.task
+    return Interface(
+        {name: task.sensors[name] for name in readings},
+        task.action_size,
+        task.hz,
+        repeat,
+        rules.bins,
+        {name: task.categories[name] for name in readings if name in task.categories},
+        task.native_action,
+        rules.safety,
+        task.sample_hz,
+    )
+
+
+def script_for(rules: Rules, name: str | None = None, repeat: int = 1) -> Script:
+    """By default the task's best."""
+    scripts = rules.task.scripts
+    if not scripts:
+        raise UserError(f"task={rules.task.name} has no scripted baseline. Choose another algo.")
+    if name is not None and name not in scripts:
+        raise unknown("algo.script", name, scripts)
+    script: type[Script] = pkgutil.resolve_name(scripts[name or next(iter(scripts))])
+    if missing := [reading for reading in script.needs if reading not in rules.readings]:
         raise UserError(f"The script needs {', '.join(missing)} in observation.readings.")
-    sizes = {name: task.sensors[name] for name in script.needs}
-    return script(Interface(sizes, task.action_size, task.hz, repeat))
+    watched = readings_watched(rules.safety) if rules.safety else []
+    return script(interface_for(rules, [*script.needs, *watched], repeat))

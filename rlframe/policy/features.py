@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from rlframe.config.schema import Feature
 from rlframe.env.categories import one_hot
 from rlframe.errors import UserError, unknown
+from rlframe.kinematics import end_position, frames, jacobian
 from rlframe.policy.actor import Interface
-from rlframe.policy.kinematics import chain_end, joint_pull
 
 
 class Features(nn.Module):
@@ -42,16 +42,16 @@ class Features(nn.Module):
         started, references = flag > 0, iter(kept)
         values = {name: one_hot(signals[name], ranges) for name, ranges in self._readings.items()}
         values["action"] = signals["action"]
-        keep = [torch.ones_like(flag)]
+        keep, poses = [torch.ones_like(flag)], {}
         for name, feature in self.derived.items():
             value = values[feature.of]
             if feature.chain:
-                value = chain_end(value, feature.chain)
+                poses[name] = frames(value, feature.chain)
+                value = end_position(poses[name])
             if feature.minus:
                 value = value - values[feature.minus]
             if feature.through:
-                arm = self.derived[feature.through]
-                value = joint_pull(values[arm.of], arm.chain or (), value)
+                value = (jacobian(poses[feature.through])[..., :3, :] * value[..., None]).sum(-2)
             if feature.since:
                 now = value.tile(feature.steps)
                 reference = torch.where(started, next(references), now)

@@ -81,6 +81,7 @@ def describe(actor: Actor) -> dict[str, Any]:
         "core": _describe_layer(actor.core) if actor.core else None,
         "head": [_describe_layer(layer) for layer in actor.head],
         "action_exponent": actor.action_exponent,
+        "action_scale": actor.action_scale,
     }
 
 
@@ -107,9 +108,11 @@ def _build(description: dict[str, Any]) -> Actor:
         nn.Sequential(*map(_build_layer, description[part])) for part in ("encoder", "head")
     )
     core = _build_layer(description["core"]) if description["core"] else None
-    return NetworkActor(
-        interface, features, encoder, core, head, float(description["action_exponent"])
-    )
+    exponent, scale = (
+        description["action_exponent"],
+        description.get("action_scale", 1),
+    )  # not in format 1
+    return NetworkActor(interface, features, encoder, core, head, float(exponent), float(scale))
 
 
 def _build_layer(description: list[Any]) -> Any:

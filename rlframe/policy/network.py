@@ -20,11 +20,12 @@ class NetworkActor(Actor):
         core: nn.GRUCell | None,
         head: nn.Sequential,
         action_exponent: float,
+        action_scale: float,
     ) -> None:
         super().__init__(interface)
         self.features, self.normaliser = features, Normaliser(features.size)
         self.encoder, self.core, self.head = encoder, core, head
-        self.action_exponent = action_exponent
+        self.action_exponent, self.action_scale = action_exponent, action_scale
         self._memory_sizes = [
             features.memory_size,
             core.hidden_size if core else 0,
@@ -86,7 +87,7 @@ class NetworkActor(Actor):
     def command(self, decision: Tensor) -> Tensor:
         """The action for a decision. An exponent above 1 gives finer control near zero."""
         value = self.interface.bin_values(decision) if self.interface.bins else decision
-        return value.sign() * value.abs().clamp(max=1) ** self.action_exponent
+        return self.action_scale * value.sign() * value.abs().clamp(max=1) ** self.action_exponent
 
     def remember(self, feature_memory: Tensor, hidden: Tensor, action: Tensor) -> Tensor:
         return torch.cat([feature_memory, hidden, action], dim=-1)

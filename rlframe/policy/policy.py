@@ -7,6 +7,8 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike, NDArray
 
+from rlframe.config.schema import Safety
+from rlframe.env.safety import Envelope
 from rlframe.policy.actor import Actor
 
 
@@ -17,23 +19,45 @@ class Policy:
         self._actor = actor
         self.hz = actor.interface.hz
         self.readings = dict(actor.interface.readings)  # the names it needs, and their sizes
+        interface = actor.interface
+        self.sample_hz = interface.sample_hz or self.hz  # the rate at which to call `check_force`
+        self._safety = interface.safety or Safety()
+        self._envelope = Envelope(self._safety, interface.action_size, self.hz, self.sample_hz)
         self.reset()
 
     def reset(self) -> None:
         self._memory = torch.zeros(1, self._actor.memory_size)
         self._calls = 0
+        self._guard = self._envelope.begin(1)
+
+    @property
+    def stopped(self) -> bool:
+        """Whether the force stop has fired. From then until `reset()`, every action is zero."""
+        return bool(self._guard["stopped"])
+
+    def check_force(self, sample: ArrayLike) -> bool:
+        """Gives the force stop one sample, between control steps. Returns `stopped`."""
+        if self._safety.force_stop is None:
+            raise ValueError("This policy has no force stop. Train it with safety.force_stop set.")
+        name = self._safety.force_stop.reading
+        checked = torch.from_numpy(self._check(name, {name: sample}))
+        self._guard = self._envelope.watch_samples(checked[None, None], self._guard)
+        return self.stopped
 
     def __call__(self, readings: Mapping[str, ArrayLike] | ArrayLike) -> Any:
         """Takes a dict of readings, or a Gymnasium observation. Returns the task's own kind of action."""
         if not isinstance(readings, Mapping):
             readings = {"observation": readings}
-        checked = {name: self._check(name, readings) for name in self.readings}
-        if self._calls % self._actor.interface.repeat == 0:
-            with torch.inference_mode():
-                batch = {name: torch.from_numpy(value[None]) for name, value in checked.items()}
+        batch = {
+            name: torch.from_numpy(self._check(name, readings)[None]) for name in self.readings
+        }
+        with torch.inference_mode():
+            if self._calls % self._actor.interface.repeat == 0:
                 self._action, self._memory = self._actor(batch, self._memory)
+            self._guard = self._envelope.watch(batch, self._guard)
+            self._guard = self._envelope.restrain(self._action, batch, self._guard)
         self._calls += 1
-        action, native = self._action.numpy(), self._actor.interface.native_action
+        action, native = self._guard["sent"].numpy(), self._actor.interface.native_action
         return native.of(action)[0] if native else action[0].copy()
 
     def _check(self, name: str, readings: Mapping[str, ArrayLike]) -> NDArray[np.float32]:

@@ -102,7 +102,7 @@ def robustness(points: pandas.DataFrame) -> Figure | None:
                 )
         axes.set(
             title=_wrapped(noise),
-            xlabel="Size of the noise",
+            xlabel="Value" if " varied" in noise else "Size of the noise",
             ylabel="Success (%)" if measure.unit else "Return",
             ylim=(-2, 102) if measure.unit else None,
         )

@@ -34,7 +34,7 @@ def points(experiments: Sequence[Experiment]) -> DataFrame:
                 else:
                     trained_at = (
                         trained_with.get(point["term"], {}).get("size", 0.0)
-                        if config.steps
+                        if config.steps and not point["term"].startswith("randomize.")
                         else None
                     )
                     grouped[experiment.label, *where].append(point | {"trained at": trained_at})

@@ -13,11 +13,12 @@ from pydantic import PositiveInt
 from torch import Tensor
 
 from rlframe.cores import allotted_cores
-from rlframe.env.draws import Draws
+from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 from rlframe.env.task import RobotTask, Task
 from rlframe.sim.engine import Engine
-from rlframe.sim.scene import Physics, Scene, Start
+from rlframe.sim.randomise import randomised
+from rlframe.sim.scene import Changes, Physics, Scene, Start
 
 # MuJoCo answers a blow-up by silently resetting the world, clock included. A clock that starts
 # above zero always shows it.
@@ -26,6 +27,9 @@ _MAX_SPEED = 1e3  # m/s or rad/s; MuJoCo itself objects only at 1e10
 
 
 class CpuEngine(Engine):
+    randomises = True
+    _scene = "scene"  # the task's attribute that names it
+
     @staticmethod
     def runs(task: Task) -> bool:
         return isinstance(task, RobotTask)
@@ -37,12 +41,12 @@ class CpuEngine(Engine):
         # Blow-ups are counted here. MuJoCo would also print them and drop a log file.
         mujoco.set_mju_user_warning(lambda message: None)
         self.worlds = worlds
-        self.scene: Scene = pkgutil.resolve_name(task.scene)(task)
+        self.scene: Scene = pkgutil.resolve_name(getattr(task, self._scene))(task)
         model = self.scene.model
         self._period = 1 / task.hz
         self._substeps = round(self._period / model.opt.timestep)
         self._models = [copy.copy(model) for _ in range(worlds)]
-        self._changes: dict[tuple[str, int], Tensor] = {}
+        self._changes: Changes = {}
         threads = min(threads or allotted_cores(), worlds)
         self._pool = Rollout(nthread=threads if threads > 1 else 0)
         self._scratch = [mujoco.MjData(model) for _ in range(threads)]
@@ -53,8 +57,10 @@ class CpuEngine(Engine):
         size = mujoco.mj_stateSize(model, mujoco.mjtState.mjSTATE_FULLPHYSICS)
         self._state = np.zeros((worlds, size))
 
-    def reset(self, mask: Tensor, draws: Draws) -> State:
-        return self.place(mask, self.scene.start(draws))
+    def reset(self, mask: Tensor, conditions: Conditions) -> State:
+        start = self.scene.start(conditions)
+        start.model = randomised(self.scene, start.model, conditions)
+        return self.place(mask, start)
 
     def place(self, mask: Tensor, start: Start) -> State:
         """Puts the masked worlds into a given start."""
@@ -70,9 +76,7 @@ class CpuEngine(Engine):
         # One discarded substep reads the sensors at the start.
         idle = np.zeros((len(chosen), 1, self.scene.model.nu))
         sensordata = np.zeros((self.worlds, 1, self.scene.model.nsensordata))
-        _, sensordata[chosen] = self._roll(
-            [self._models[w] for w in chosen], self._state[chosen], idle
-        )
+        _, sensordata[chosen] = self._roll(chosen.tolist(), idle)
         return self._measure(sensordata, at_reset=True)
 
     def step(self, action: Tensor) -> tuple[State, Tensor]:
@@ -80,12 +84,15 @@ class CpuEngine(Engine):
         qpos = torch.from_numpy(self._state[:, self._qpos]).float()
         control = self.scene.control(action, qpos).double()
         control = control.view(self.worlds, -1, control.shape[-1]).expand(-1, substeps, -1)
-        expected_time = self._state[:, 0] + self._period
-        states, sensordata = self._roll(self._models, self._state, control.contiguous().numpy())
-        self._state = states[:, self._substeps - 1].copy()
-        on_time = np.abs(self._state[:, 0] - expected_time) < 1e-6
-        sane = (np.abs(self._state[:, self._qvel]) < _MAX_SPEED).all(axis=1)
-        return self._measure(sensordata, at_reset=False), torch.from_numpy(~(on_time & sane))
+        busy = self._busy()
+        expected_time = self._state[busy, 0] + self._period
+        sensordata = np.zeros((self.worlds, substeps, self.scene.model.nsensordata))
+        states, sensordata[busy] = self._roll(busy, control[busy].numpy())
+        self._state[busy] = state = states[:, self._substeps - 1]
+        on_time = np.abs(state[:, 0] - expected_time) < 1e-6
+        blew_up = np.zeros(self.worlds, bool)
+        blew_up[busy] = ~(on_time & (np.abs(state[:, self._qvel]) < _MAX_SPEED).all(axis=1))
+        return self._measure(sensordata, at_reset=False), torch.from_numpy(blew_up)
 
     def state_dict(self) -> dict[str, Any]:
         return {"state": torch.tensor(self._state), "model": dict(self._changes)}
@@ -106,16 +113,16 @@ class CpuEngine(Engine):
             self._refresh_constants(model, self._scratch[0])
 
     def _roll(
-        self, models: list[Any], state: NDArray[np.float64], control: NDArray[np.float64]
+        self, chosen: list[int], control: NDArray[np.float64]
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         worlds, substeps, _ = control.shape
-        states = np.empty((worlds, substeps, state.shape[1]))
+        states = np.empty((worlds, substeps, self._state.shape[1]))
         sensordata = np.empty((worlds, substeps, self.scene.model.nsensordata))
         started = time.perf_counter()
         self._pool.rollout(
-            models,
+            [self._models[world] for world in chosen],
             self._scratch,
-            state,
+            self._state[chosen],
             control,
             nstep=substeps,
             state=states,
@@ -131,3 +138,13 @@ class CpuEngine(Engine):
         return self.scene.measure(
             Physics(state[:, self._qpos], state[:, self._qvel], sensors, self._changes, at_reset)
         )
+
+
+class SecondModelEngine(CpuEngine):
+    """The same task on a model that was built differently: a referee for what robosuite lacks."""
+
+    _scene = "second_scene"
+
+    @staticmethod
+    def runs(task: Task) -> bool:
+        return isinstance(task, RobotTask) and task.second_scene is not None

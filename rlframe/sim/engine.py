@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from torch import Tensor
 
-from rlframe.env.draws import Draws
+from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 from rlframe.env.task import Task
 
@@ -14,7 +14,9 @@ from rlframe.env.task import Task
 class Engine(ABC):
     """Built as `Engine(task, worlds, **options)`. It may hold fewer worlds than were asked for."""
 
+    randomises = False  # whether it applies the physical entries of `randomize`
     worlds: int
+    idle: Tensor | None = None  # worlds whose results nobody will read, and which need no stepping
     physics_seconds = 0.0  # wall time spent inside the simulator
 
     @staticmethod
@@ -22,12 +24,17 @@ class Engine(ABC):
         return True
 
     @abstractmethod
-    def reset(self, mask: Tensor, draws: Draws) -> State:
+    def reset(self, mask: Tensor, conditions: Conditions) -> State:
         """Starts new episodes in the masked worlds. Only their rows of the result are meaningful."""
 
     @abstractmethod
     def step(self, action: Tensor) -> tuple[State, Tensor]:
         """One control step. Returns the measurements, and which worlds blew up."""
+
+    def _busy(self) -> list[int]:
+        return (
+            list(range(self.worlds)) if self.idle is None else (~self.idle).nonzero()[:, 0].tolist()
+        )
 
     def state_dict(self) -> dict[str, Any]:
         """Empty if the engine cannot save its worlds; a resumed run then starts new episodes."""

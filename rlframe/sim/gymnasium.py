@@ -11,7 +11,7 @@ from pydantic import PositiveInt
 from torch import Tensor
 
 from rlframe.cores import allotted_cores
-from rlframe.env.draws import Draws
+from rlframe.env.conditions import Conditions
 from rlframe.env.outside import OutsideTask
 from rlframe.env.state import State
 from rlframe.env.task import Task
@@ -47,9 +47,11 @@ class GymnasiumEngine(Engine):
         self._seeds = [0] * worlds
         self._taken: list[list[Any]] = [[] for _ in range(worlds)]
 
-    def reset(self, mask: Tensor, draws: Draws) -> State:
+    def reset(self, mask: Tensor, conditions: Conditions) -> State:
         seeds: list[int | None] = [None] * self.worlds
-        keys = (draws.keys % 2**32).tolist()  # numpy's older generator takes no larger seed
+        keys = (
+            conditions.draws.keys % 2**32
+        ).tolist()  # numpy's older generator takes no larger seed
         for world in mask.nonzero()[:, 0].tolist():
             seeds[world] = self._seeds[world] = keys[world]
             self._taken[world] = []
@@ -57,9 +59,11 @@ class GymnasiumEngine(Engine):
 
     def step(self, action: Tensor) -> tuple[State, Tensor]:
         native = self._action.of(action.numpy())
-        for taken, each in zip(self._taken, native.tolist(), strict=True):
-            taken.append(each)
-        measured = self._call("step", list(native) if self._action.shape else native.tolist())
+        plain, actions = native.tolist(), [None] * self.worlds
+        for world in self._busy():
+            self._taken[world].append(plain[world])
+            actions[world] = native[world] if self._action.shape else plain[world]
+        measured = self._call("step", actions)
         numbers = torch.column_stack([*measured.values()])
         return measured, ~numbers.isfinite().all(dim=1)
 

@@ -1,11 +1,10 @@
 """robosuite's Panda and its gripper, from robosuite's own files, stripped for speed."""
 
-from importlib.util import find_spec
-from pathlib import Path
-
 import mujoco
 import numpy as np
 from numpy.typing import NDArray
+
+from rlframe.sim.assets import load_asset
 
 # What robosuite sets in Python rather than in its XML.
 HOME = (0, np.pi / 16, 0, -5 * np.pi / 6, 0, np.pi - 0.2, np.pi / 4)  # rad
@@ -26,7 +25,7 @@ def panda(base_position: tuple[float, float, float]) -> mujoco.MjSpec:
 
     The gripper's two actuators take the speed of their target: `CLOSING`, or its negative.
     """
-    spec = _load("robots/panda/robot.xml", colliding=False)
+    spec = load_asset("robots/panda/robot.xml")
     for actuator in list(spec.actuators):
         spec.delete(actuator)
     for number, name in enumerate(ARM_JOINTS, start=1):
@@ -50,7 +49,7 @@ def limp_wrench(spec: mujoco.MjSpec) -> NDArray[np.float64]:
 
 
 def gripper() -> mujoco.MjSpec:
-    spec = _load("grippers/panda_gripper.xml", colliding=True)
+    spec = load_asset("grippers/panda_gripper.xml", colliding=True, sites=(HAND_SITE, "ft_frame"))
     for geom in spec.geoms:
         geom.contype, geom.conaffinity = 0, 1  # with the scene, not with itself
         geom.condim = 3
@@ -72,18 +71,3 @@ def add_hand_sensors(spec: mujoco.MjSpec) -> None:
     hand = {"objtype": mujoco.mjtObj.mjOBJ_SITE, "objname": HAND_SITE}
     spec.add_sensor(name="hand_position", type=mujoco.mjtSensor.mjSENS_FRAMEPOS, **hand)
     spec.add_sensor(name="hand_velocity", type=mujoco.mjtSensor.mjSENS_FRAMELINVEL, **hand)
-
-
-def _load(asset: str, colliding: bool) -> mujoco.MjSpec:
-    package = find_spec("robosuite")  # finds the files without the second that importing takes
-    assert package and package.origin
-    spec = mujoco.MjSpec.from_file(str(Path(package.origin).parent / "models" / "assets" / asset))
-    for geom in list(spec.geoms):
-        if not (colliding and geom.conaffinity):
-            spec.delete(geom)
-    used = {geom.meshname for geom in spec.geoms}
-    unused = [mesh for mesh in spec.meshes if mesh.name not in used]
-    markers = [site for site in spec.sites if site.name not in (HAND_SITE, "ft_frame")]
-    for element in (*unused, *markers, *spec.materials, *spec.cameras):
-        spec.delete(element)
-    return spec

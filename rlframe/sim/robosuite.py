@@ -10,7 +10,7 @@ from pydantic import PositiveInt
 from torch import Tensor
 
 from rlframe.cores import allotted_cores
-from rlframe.env.draws import Draws
+from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 from rlframe.env.task import RobotTask, Task
 from rlframe.sim.engine import Engine
@@ -30,12 +30,12 @@ class RobosuiteEngine(Engine):
         ]
         self._latest: list[dict[str, Any]] = [{} for _ in self._workers]
 
-    def reset(self, mask: Tensor, draws: Draws) -> State:
-        seeds = [key % 2**64 for key in draws.keys.tolist()]
+    def reset(self, mask: Tensor, conditions: Conditions) -> State:
+        seeds = [key % 2**64 for key in conditions.draws.keys.tolist()]
         return self._call("reset", {world: seeds[world] for world in mask.nonzero()[:, 0].tolist()})
 
     def step(self, action: Tensor) -> tuple[State, Tensor]:
-        measured = self._call("step", dict(enumerate(action.tolist())))
+        measured = self._call("step", {world: action[world].tolist() for world in self._busy()})
         return measured, measured.pop("blew_up")
 
     def close(self) -> None:

@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from torch import Tensor
 
-from rlframe.env.draws import Draws
+from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 
 if TYPE_CHECKING:
     from mujoco import MjModel
+
+# To the model, keyed by array and row: ("geom_size", cube.id) -> (worlds, 3). None is every row.
+Changes = dict[tuple[str, int | None], Tensor]
 
 
 @dataclass
@@ -22,8 +25,7 @@ class Start:
 
     qpos: Tensor
     act: Tensor | None = None
-    # Changes to the model, keyed by array and row: ("geom_size", cube.id) -> (worlds, 3).
-    model: dict[tuple[str, int], Tensor] = field(default_factory=dict)
+    model: Changes = field(default_factory=dict)
 
 
 @dataclass
@@ -35,7 +37,7 @@ class Physics:
     # (worlds, substeps, values). MuJoCo reads its sensors before it integrates, so the last row
     # is one substep older than qpos.
     sensordata: Tensor
-    model: dict[tuple[str, int], Tensor]
+    model: Changes
     at_reset: bool
 
 
@@ -43,6 +45,7 @@ class Scene(ABC):
     """Built as `Scene(task)`. Its time step must divide the task's control period."""
 
     model: MjModel
+    loads: tuple[str, ...] = ()  # the bodies whose mass `randomize.mass` changes
     fresh_sensors = False  # pays one more substep, so that the last sensor row belongs to qpos
 
     def __init__(self, task: Any) -> None:
@@ -50,7 +53,7 @@ class Scene(ABC):
         self.sensor = cache(self._sensor)
 
     @abstractmethod
-    def start(self, draws: Draws) -> Start: ...
+    def start(self, conditions: Conditions) -> Start: ...
 
     @abstractmethod
     def control(self, action: Tensor, qpos: Tensor) -> Tensor:
@@ -58,6 +61,17 @@ class Scene(ABC):
 
     @abstractmethod
     def measure(self, physics: Physics) -> State: ...
+
+    def solid_box(self, name: str, half_size: Tensor, density: float) -> Changes:
+        """Resizes a body and its geom of the same name."""
+        mass, squares = 8 * density * half_size.prod(dim=1), half_size.square()
+        inertia = mass[:, None] / 3 * (squares.sum(dim=1, keepdim=True) - squares)
+        body, geom = self.model.body(name).id, self.model.geom(name).id
+        return {
+            ("geom_size", geom): half_size,
+            ("body_mass", body): mass,
+            ("body_inertia", body): inertia,
+        }
 
     def qpos(self, free_joint: str) -> slice:
         """Where a free joint's position and quaternion stand in `qpos`."""

@@ -10,10 +10,10 @@ from tensordict import TensorDictBase
 from tensordict.nn import TensorDictModuleBase
 
 from rlframe.config.schema import Feature
+from rlframe.env.rules import Rules
 from rlframe.env.torchrl_env import TorchRLEnv
-from rlframe.env.worlds import Rules
 from rlframe.errors import UserError
-from rlframe.policy.actor import Actor, Interface
+from rlframe.policy.actor import Actor, Interface, interface_for
 
 
 @dataclass(kw_only=True)
@@ -29,18 +29,7 @@ class Algorithm(ABC):
     actor: Actor = field(init=False)
 
     def interface(self, rules: Rules) -> Interface:
-        readings = {name: rules.task.sensors[name] for name in rules.readings}
-        task = rules.task
-        categories = {name: task.categories[name] for name in readings if name in task.categories}
-        return Interface(
-            readings,
-            task.action_size,
-            task.hz,
-            self.repeat,
-            rules.bins,
-            categories,
-            task.native_action,
-        )
+        return interface_for(rules, rules.readings, self.repeat)
 
     @property
     def needs_state(self) -> bool:

@@ -26,7 +26,7 @@ def scores(episodes: Mapping[str, Tensor]) -> Row:
 
 def episode_means(episodes: Mapping[str, Tensor]) -> Row:
     """NaN where no episode has ended."""
-    kept = ("success", "return", "steps", "figure/", "reward/")
+    kept = ("success", "return", "steps", "stopped", "figure/", "reward/")
     return {
         f"train/{name.removeprefix('figure/')}": float(column.double().nanmean())
         for name, column in episodes.items()

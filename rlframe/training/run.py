@@ -4,7 +4,7 @@ import traceback
 from contextlib import ExitStack, suppress
 from typing import Any
 
-from rlframe.config.build import build_logger
+from rlframe.config.build import build_logger, on_referee
 from rlframe.config.schema import Config
 from rlframe.evaluation.episodes import score, write_episodes
 from rlframe.evaluation.findings import findings
@@ -67,12 +67,12 @@ def _train(
 def _evaluate(config: Config, folder: RunFolder, stop: StopRequest) -> dict[str, Any]:
     actor = load_actor(folder.policy)  # what is scored is the file that users will load
     settings = config.evaluation
-    trials = {config.engine["name"]: (config.engine, settings.training_engine_episodes)}
+    trials = {config.engine["name"]: (config, settings.training_engine_episodes)}
     if settings.referee:
-        trials[settings.referee["name"]] = (settings.referee, settings.episodes)
+        trials[settings.referee["name"]] = (on_referee(config), settings.episodes)
     tables = {
-        name: score(config, actor, engine, episodes, stop.raise_if_requested)
-        for name, (engine, episodes) in trials.items()
+        name: score(trial, actor, trial.engine, episodes, stop.raise_if_requested)
+        for name, (trial, episodes) in trials.items()
     }
     write_episodes(tables, folder.episodes)
     summaries = {name: summarise(table, name) for name, table in tables.items()}

@@ -44,7 +44,7 @@ class Trainer:
         self.algorithm = algorithm = build_algorithm(config, rules)
         self._curriculum = Curriculum(enabled(config.curriculum), rules)
         engine = stack.enter_context(
-            engine_factory(config.engine, "engine", rules.task)(algorithm.worlds)
+            engine_factory(config.engine, "engine", rules)(algorithm.worlds)
         )
         self.worlds = Worlds(rules, engine, f"train/{config.seed}")
         self._env = TorchRLEnv(

@@ -5,7 +5,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from rlframe.env.draws import Draws
+from rlframe.config.schema import LARGEST_SIZE
+from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 from rlframe.sim import panda
 from rlframe.sim.contacts import add_contact_sensor, use_long_steps
@@ -15,7 +16,7 @@ from .task import PICK_SECONDS, YAWS, GraspOrientation
 
 _SUBSTEPS = 72
 _BLOCK = (0.07, 0.025, 0.015)  # m, half-sizes; the fingers open to 0.04 either side
-_BLOCK_MASS = 0.1  # kg
+_DENSITY = 500.0  # kg/m³
 _HOVER = 0.05  # m, of the point between the fingertips
 # The pick, as (s, m from the hover): turn, descend, close, lift.
 _HEIGHTS = ((0.0, 0.0), (0.2, 0.0), (0.45, -0.035), (0.8, -0.035), (1.1, 0.06))
@@ -25,6 +26,7 @@ _MOST_PUSH = 30.0  # N; a finger that lands on the block stops there
 
 class GraspScene(Scene):
     task: GraspOrientation
+    loads = ("block",)
 
     def __init__(self, task: GraspOrientation) -> None:
         super().__init__(task)
@@ -35,16 +37,18 @@ class GraspScene(Scene):
         heights = np.interp(times, *np.transpose(_HEIGHTS))
         self._pick = torch.tensor(np.column_stack([fingers, heights]), dtype=torch.float32)
 
-    def start(self, draws: Draws) -> Start:
+    def start(self, conditions: Conditions) -> Start:
+        draws = conditions.draws
         half_yaw = torch.pi / 4 * draws["yaw"].uniform(1)
+        half_size = conditions.factor("size")[:, None] * torch.tensor(_BLOCK)
         zero = torch.zeros_like(half_yaw)
         fingers = zero + torch.tensor([panda.FINGER_TRAVEL, -panda.FINGER_TRAVEL])
         qpos = zero.repeat(1, self.model.nq)
         qpos[:, panda.finger_qpos(self.model)] = fingers
         qpos[:, self._block] = torch.cat(
-            [zero, zero, zero + _BLOCK[2], half_yaw.cos(), zero, zero, half_yaw.sin()], dim=1
+            [zero, zero, half_size[:, 2:], half_yaw.cos(), zero, zero, half_yaw.sin()], dim=1
         )
-        return Start(qpos, act=fingers)
+        return Start(qpos, act=fingers, model=self.solid_box("block", half_size, _DENSITY))
 
     def control(self, action: Tensor, qpos: Tensor) -> Tensor:
         choice = ((action + 1) / 2 * (YAWS - 1)).round()
@@ -56,7 +60,7 @@ class GraspScene(Scene):
         _, _, z, w, _, _, k = physics.qpos[:, self._block].T
         return State(
             object_yaw=2 * torch.atan2(k, w)[:, None],
-            object_height=z - _BLOCK[2],
+            object_height=z - physics.model["geom_size", self.model.geom("block").id][:, 2],
             gripped=self.touching(physics, *panda.FINGER_BODIES),
         )
 
@@ -79,7 +83,9 @@ def _build() -> mujoco.MjSpec:
     spec.worldbody.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=(0.4, 0.4, 0.1))
     block = spec.worldbody.add_body(name="block")
     block.add_freejoint(name="block")
-    block.add_geom(name="block", type=mujoco.mjtGeom.mjGEOM_BOX, size=_BLOCK, mass=_BLOCK_MASS)
+    block.add_geom(
+        name="block", type=mujoco.mjtGeom.mjGEOM_BOX, size=LARGEST_SIZE * np.array(_BLOCK)
+    )
     use_long_steps(spec, PICK_SECONDS / _SUBSTEPS)
     for finger in panda.FINGER_BODIES:
         add_contact_sensor(spec, finger, finger, "block")

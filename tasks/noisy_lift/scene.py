@@ -6,7 +6,8 @@ import mujoco
 import torch
 from torch import Tensor
 
-from rlframe.env.draws import Draws
+from rlframe.config.schema import LARGEST_SIZE
+from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 from rlframe.sim import panda
 from rlframe.sim.cartesian import Arm, add_cartesian_servos
@@ -25,6 +26,7 @@ _PREGRASP_GRID = 21  # arm poses along each side of the placement area
 
 class LiftScene(Scene):
     task: NoisyLift
+    loads = ("cube",)
 
     def __init__(self, task: NoisyLift) -> None:
         super().__init__(task)
@@ -44,9 +46,11 @@ class LiftScene(Scene):
         self._cube_qpos = self.qpos("cube")
         self._cube_qvel = slice(cube.dofadr[0], cube.dofadr[0] + 3)
 
-    def start(self, draws: Draws) -> Start:
+    def start(self, conditions: Conditions) -> Start:
+        draws = conditions.draws
         smallest, largest = CUBE_HALF_SIZES
         half_size = smallest + (largest - smallest) * draws["size"].unit(3)
+        half_size = half_size * conditions.factor("size")[:, None]
         place = draws["place"].uniform(2)
         half_yaw = torch.pi * draws["yaw"].unit(1)
         height = TABLE_HEIGHT + CUBE_DROP + half_size[:, 2:]
@@ -75,16 +79,7 @@ class LiftScene(Scene):
             fingers,
             cube_pose,
         )
-        mass = 8 * _CUBE_DENSITY * half_size.prod(dim=1)
-        squares = half_size.square()
-        inertia = mass[:, None] / 3 * (squares.sum(dim=1, keepdim=True) - squares)
-        body = self.model.body("cube").id
-        changes = {
-            self._size: half_size,
-            ("body_mass", body): mass,
-            ("body_inertia", body): inertia,
-        }
-        return Start(qpos, act=fingers, model=changes)
+        return Start(qpos, act=fingers, model=self.solid_box("cube", half_size, _CUBE_DENSITY))
 
     def control(self, action: Tensor, qpos: Tensor) -> Tensor:
         return torch.cat(
@@ -129,7 +124,9 @@ def _build(timestep: float) -> mujoco.MjSpec:
     cube = spec.worldbody.add_body(name="cube")
     cube.add_freejoint(name="cube")
     # At its largest, so that the compiled bounding volumes hold every episode's cube.
-    cube.add_geom(name="cube", type=mujoco.mjtGeom.mjGEOM_BOX, size=[CUBE_HALF_SIZES[1]] * 3)
+    cube.add_geom(
+        name="cube", type=mujoco.mjtGeom.mjGEOM_BOX, size=[LARGEST_SIZE * CUBE_HALF_SIZES[1]] * 3
+    )
     use_long_steps(spec, timestep)
     panda.add_hand_sensors(spec)
     for finger in panda.FINGER_BODIES:

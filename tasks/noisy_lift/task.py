@@ -29,7 +29,7 @@ class NoisyLift(RobotTask):
     located = "cube_pos"
     scene = "rlframe.tasks.noisy_lift.scene:LiftScene"
     referee = "rlframe.tasks.noisy_lift.referee:LiftReferee"
-    script = "rlframe.tasks.noisy_lift.script:ScriptedPick"
+    scripts = {"pick": "rlframe.tasks.noisy_lift.script:ScriptedPick"}
 
     placement: Annotated[float, Field(ge=0, le=0.2)]  # m; beyond 0.2 the arm nears its limits
     success_height: PositiveFloat

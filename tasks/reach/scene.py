@@ -5,7 +5,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from rlframe.env.draws import Draws
+from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 from rlframe.sim import panda
 from rlframe.sim.cartesian import Arm
@@ -19,6 +19,7 @@ _BANDWIDTH = 100.0  # 1/s, of the servos
 
 class ReachScene(Scene):
     task: Reach
+    loads = ("right_gripper",)
     fresh_sensors = True
 
     def __init__(self, task: Reach) -> None:
@@ -40,7 +41,8 @@ class ReachScene(Scene):
         self.model = spec.compile()
         self._limits = torch.tensor(self.model.jnt_range.T, dtype=torch.float32)
 
-    def start(self, draws: Draws) -> Start:
+    def start(self, conditions: Conditions) -> Start:
+        draws = conditions.draws
         joints = torch.tensor(panda.HOME) + panda.JOINT_NOISE * draws["joints"].gaussian(7)
         return Start(joints)
 

@@ -6,6 +6,7 @@ import torch
 from pydantic import PositiveFloat
 from torch import Tensor
 
+from rlframe.env.actions import NativeAction
 from rlframe.env.draws import Draws
 from rlframe.env.state import State
 from rlframe.env.task import RobotTask
@@ -31,6 +32,9 @@ class Reach(RobotTask):
 
     tolerance: PositiveFloat
     max_delta: PositiveFloat
+
+    def __post_init__(self) -> None:
+        self.native_action = NativeAction.symmetric(self.max_delta, self.action_size)
 
     def begin(self, measured: State, draws: Draws) -> State:
         outward, upward, around = draws["target"].unit(3).T

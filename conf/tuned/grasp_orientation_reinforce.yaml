@@ -1,0 +1,4 @@
+# @package _global_
+steps: 6_000
+algo:
+  worlds: 64

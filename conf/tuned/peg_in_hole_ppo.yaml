@@ -1,0 +1,11 @@
+# @package _global_
+steps: 400_000
+algo:
+  worlds: 128
+  rollout_steps: 12
+  epochs: 3
+  gamma: 0.95
+  lmbda: 0.9
+  learning_rate: 5.0e-3
+  entropy_weight: 0.0
+  action_scale: 0.2  # at the full range, exploring trips the force stop at once

@@ -1,0 +1,7 @@
+# @package _global_
+defaults:
+  - reach_dqn
+  - _self_
+
+algo:
+  gamma: 0.88

@@ -1,0 +1,5 @@
+# @package _global_
+algo:
+  worlds: 64
+  gamma: 0.9
+  action_exponent: 2.0

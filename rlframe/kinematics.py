@@ -1,0 +1,38 @@
+"""A chain of revolute joints, as [a, d, alpha] of each link in the modified Denavit-Hartenberg convention.
+
+Plain torch, so that a policy can know its arm without a simulator.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+import torch
+from torch import Tensor
+
+Chain = Sequence[tuple[float, float, float]]
+
+
+def frames(angles: Tensor, chain: Chain) -> Tensor:
+    """Each link's pose in the base's frame, as (..., links, 4, 4)."""
+    a, d, alpha = angles.new_tensor(chain).unbind(-1)
+    cos, sin, zero = angles.cos(), angles.sin(), torch.zeros_like(angles)
+    rows = [cos, -sin, zero, zero + a]
+    rows += [sin * alpha.cos(), cos * alpha.cos(), zero - alpha.sin(), zero - d * alpha.sin()]
+    rows += [sin * alpha.sin(), cos * alpha.sin(), zero + alpha.cos(), zero + d * alpha.cos()]
+    links = torch.stack([*rows, zero, zero, zero, zero + 1], dim=-1).unflatten(-1, (4, 4))
+    return torch.stack(list(accumulate(links.unbind(-3), torch.matmul)), dim=-3)
+
+
+def end_position(poses: Tensor) -> Tensor:
+    return poses[..., -1, :3, 3]
+
+
+def jacobian(poses: Tensor) -> Tensor:
+    """The end's velocity, then its spin, for each joint: (..., 6, links)."""
+    axes, levers = poses[..., :3, 2], end_position(poses)[..., None, :] - poses[..., :3, 3]
+    return torch.cat([torch.cross(axes, levers, dim=-1), axes], dim=-1).transpose(-1, -2)
+
+
+def turn_between(start: Tensor, end: Tensor) -> Tensor:
+    """The small rotation vector from one rotation matrix to another, in the base's frame."""
+    return torch.cross(start, end.expand_as(start), dim=-2).sum(dim=-1) / 2

@@ -1,0 +1,1 @@
+"""Any stock robosuite environment, robot and controller."""
