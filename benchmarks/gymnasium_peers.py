@@ -44,7 +44,8 @@ def peer(root: Path, name: str, algo: str, steps: int, seed: int) -> dict[str, A
 
 
 def compare(root: Path, name: str, algo: str, steps: int) -> tuple[list[Any], list[Any]]:
-    words = f"task=gymnasium task.id={name} algo={algo}"
+    words = f"task=gymnasium task.id={name} algo={algo} logger=csv"  # the peer has no W&B either
+    words += " steps=50000" * ((name, algo) == ("CartPole-v1", "ppo"))
     jobs = [partial(peer, root, name, algo, steps, seed) for seed in SEEDS]
     jobs += [
         partial(train, root / f"{name}_{algo}" / str(seed), f"{words} seed={seed}")

@@ -19,7 +19,7 @@ from rlframe.sim.engine import Engine
 from rlframe.sim.environments import Environments
 from rlframe.sim.worker import Worker
 
-_LEAST_WORK = 1e-3  # s a step; less does not repay a worker's round trip
+_LEAST_WORK = 2e-3  # s a step; less does not repay a worker's round trip
 
 
 class GymnasiumEngine(Engine):
