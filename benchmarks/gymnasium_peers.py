@@ -1,7 +1,7 @@
 """Gymnasium environments beside Stable-Baselines3, on the same test episodes.
 
 python benchmarks/gymnasium_peers.py DIR zoo       with RL Zoo's settings (15 minutes on two cores)
-python benchmarks/gymnasium_peers.py DIR untuned   both at their defaults (15 minutes)
+python benchmarks/gymnasium_peers.py DIR untuned   both at their defaults, one seed (5 minutes)
 """
 
 import json
@@ -43,16 +43,17 @@ def peer(root: Path, name: str, algo: str, steps: int, seed: int) -> dict[str, A
     return kept(root / f"{name}_{algo}" / f"peer_{seed}.json", measure)
 
 
-def compare(root: Path, name: str, algo: str, steps: int) -> tuple[list[Any], list[Any]]:
+def compare(
+    root: Path, name: str, algo: str, steps: int, seeds: tuple[int, ...] = SEEDS
+) -> tuple[list[Any], list[Any]]:
     words = f"task=gymnasium task.id={name} algo={algo} logger=csv"  # the peer has no W&B either
-    words += " steps=50000" * ((name, algo) == ("CartPole-v1", "ppo"))
-    jobs = [partial(peer, root, name, algo, steps, seed) for seed in SEEDS]
+    jobs = [partial(peer, root, name, algo, steps, seed) for seed in seeds]
     jobs += [
         partial(train, root / f"{name}_{algo}" / str(seed), f"{words} seed={seed}")
-        for seed in SEEDS
+        for seed in seeds
     ]
     done = side_by_side(jobs)
-    theirs, ours = done[: len(SEEDS)], done[len(SEEDS) :]
+    theirs, ours = done[: len(seeds)], done[len(seeds) :]
     seconds = mean(run.seconds for run in ours), mean(run["seconds"] for run in theirs)
     learning = [
         mean(run["train_seconds"] for run in side)
@@ -82,7 +83,7 @@ def main(root: Path, which: str) -> None:
         halved = sum(run.seconds for run in ours) <= sum(run["seconds"] for run in theirs) / 2
         targets[f"{name}, {algo}: half the peer's time"] = halved
     for (name, algo), steps in UNTUNED.items() if which == "untuned" else ():
-        ours, theirs = compare(root, name, algo, steps)
+        ours, theirs = compare(root, name, algo, steps, seeds=(0,))
         lead = mean(run.score["mean_return"] for run in ours) - mean(
             run["mean_return"] for run in theirs
         )

@@ -34,7 +34,7 @@ class Measured:
 
 
 def side_by_side(jobs: Iterable[Callable[[], Any]]) -> list[Any]:
-    with ThreadPoolExecutor(_CORES.qsize()) as pool:
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return list(pool.map(lambda job: job(), jobs))
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rlframe.policy.policy import Policy
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["load_policy"]
 
 # A wheel holds conf/, tasks/ and algos/ inside this package; a checkout holds them beside it.

@@ -29,6 +29,8 @@ Change anything with key=value:
   noise=xy_gaussian_0.013               any <axes>_<uniform|gaussian>_<metres>
   'noise=[y_uniform_0.05,jitter,delay]' several kinds at once
   algo=scripted                         the hand-written baseline
+  task=peg_in_hole algo=sac             another task or algorithm; `list` shows them all
+  task=gymnasium task.id=CartPole-v1    any Gymnasium environment
 
 Sweep, on Slurm where there is one, otherwise on this machine's cores:
   python -m rlframe -m seed=0,1,2,3,4 [cluster=local|slurm|PROFILE] [cluster.wait=false]

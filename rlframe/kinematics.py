@@ -33,6 +33,20 @@ def jacobian(poses: Tensor) -> Tensor:
     return torch.cat([torch.cross(axes, levers, dim=-1), axes], dim=-1).transpose(-1, -2)
 
 
-def turn_between(start: Tensor, end: Tensor) -> Tensor:
+def _turn_between(start: Tensor, end: Tensor) -> Tensor:
     """The small rotation vector from one rotation matrix to another, in the base's frame."""
     return torch.cross(start, end.expand_as(start), dim=-2).sum(dim=-1) / 2
+
+
+def pose_error(poses: Tensor, position: Tensor, rotation: Tensor) -> Tensor:
+    """The motion, then the small turn, that would bring the end to a pose."""
+    turn = _turn_between(poses[..., -1, :3, :3], rotation)
+    return torch.cat([position - end_position(poses), turn], dim=-1)
+
+
+def solve(guess: Tensor, chain: Chain, position: Tensor, rotation: Tensor) -> Tensor:
+    """The angles of six joints that put the end at a pose, by Newton's method from a near guess."""
+    for _ in range(4):
+        poses = frames(guess, chain)
+        guess = guess + torch.linalg.solve(jacobian(poses), pose_error(poses, position, rotation))
+    return guess

@@ -109,6 +109,8 @@ WITH = {
         option: ["task=peg_in_hole"]
         for option in ("observation=insertion", "curriculum=clearance", "engine=second_model")
     },
+    "observation=object_pose": ["task=bin_picking"],
+    "ablation=no_randomisation": ["task=bin_picking"],
     "engine=gymnasium": ["task=gymnasium"],
 }
 

@@ -1,4 +1,4 @@
-# Lift: half of the episodes start with the open hand around or just above the cube, fading to none.
+# Lift and bin picking: half of the episodes start with the open hand at the object, fading to none.
 pregrasp:
   key: task.pregrasp_share
   start: 0.5

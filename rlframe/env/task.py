@@ -48,6 +48,10 @@ class Task(ABC):
         """The state after one more control step."""
         return State(previous | measured)
 
+    def drive(self, action: Tensor, state: State) -> Tensor:
+        """What the engine is told to do: the action, and any disturbance that the task adds."""
+        return action
+
     def succeeded(self, state: State) -> Tensor | None:
         """Whether an episode that ends in this state is a success. None if the task has no such notion."""
         return state.get("success")

@@ -144,7 +144,7 @@ class Worlds:
         draws = Draws(self.tally.noise_keys).at(steps)
         sent, action_memory = corrupt(noise, {"action": action}, self.noise_memory, draws)
         action = sent.action.clamp(-1, 1)
-        measured, blew_up = self.engine.step(action)
+        measured, blew_up = self.engine.step(task.drive(action, self.state))
         measured["action"] = action
         state = task.advance(self.state, measured)
         rewards = rewards_by_term(self.rules.reward, state)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 _KP, _NULLSPACE_KP = 150.0, 10.0  # 1/s², critically damped
-_MAX_DISPLACEMENT = 0.05  # m, for an action of 1
+_MAX_DISPLACEMENT = np.repeat([0.05, 0.5], 3)  # m and rad, for an action of 1
 
 
 class Arm:
@@ -53,7 +53,7 @@ class Arm:
 def add_cartesian_servos(
     spec: mujoco.MjSpec, arm: Arm, angles: ArrayLike, hz: float
 ) -> NDArray[np.float64]:
-    """Appends the actuators, tuned at `angles`. Returns the matrix from [dx, dy, dz] to their `ctrl`."""
+    """Appends the actuators, tuned at `angles`. Returns the matrix from a move and a turn to their `ctrl`."""
     jacobian, mass = arm.jacobian(angles), arm.mass_matrix(angles)
     damping = 2 * np.sqrt(_KP) + _KP / hz / 2
     spec.worldbody.add_site(name="servo_frame")
@@ -68,7 +68,7 @@ def add_cartesian_servos(
                 trntype=mujoco.mjtTrn.mjTRN_SITE, target=arm.site, refsite="servo_frame", gear=gear
             )
             servo.set_to_velocity(kv=damping / inverse_inertia)
-            rows.append(gear[:3] * _MAX_DISPLACEMENT * _KP / damping)
+            rows.append(gear * _MAX_DISPLACEMENT * _KP / damping)
     for motion in np.linalg.svd(jacobian)[2][6:]:  # those that leave the hand where it is
         torques = mass @ motion / np.sqrt(motion @ mass @ motion)
         tendon = spec.add_tendon(name=f"nullspace{len(rows)}")
@@ -76,5 +76,5 @@ def add_cartesian_servos(
             tendon.wrap_joint(joint, torque)
         servo = spec.add_actuator(trntype=mujoco.mjtTrn.mjTRN_TENDON, target=tendon.name)
         servo.set_to_velocity(kv=2 * np.sqrt(_NULLSPACE_KP))
-        rows.append(np.zeros(3))
+        rows.append(np.zeros(6))
     return np.array(rows).T

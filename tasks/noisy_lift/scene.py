@@ -37,7 +37,7 @@ class LiftScene(Scene):
         above = self._arm.reach((0, 0, _GRASP_HEIGHT + _PREGRASP_RISE), self._grasping)
         self._raising = torch.tensor(above - self._grasping, dtype=torch.float32)
         servos = add_cartesian_servos(spec, self._arm, self._grasping, task.hz)
-        self._servos = torch.tensor(servos, dtype=torch.float32)
+        self._servos = torch.tensor(servos[:3], dtype=torch.float32)
         self._closing = torch.tensor(panda.CLOSING)
         self.model = spec.compile()
         self._size = ("geom_size", self.model.geom("cube").id)

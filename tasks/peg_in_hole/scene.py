@@ -7,9 +7,10 @@ from torch import Tensor
 
 from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
-from rlframe.kinematics import end_position, frames, jacobian, turn_between
+from rlframe.kinematics import frames, pose_error, solve
 from rlframe.sim.scene import Changes, Physics, Scene, Start
-from rlframe.sim.ur5e import ur5e
+from rlframe.sim.ur5e import add_joint_servos, ur5e
+from rlframe.sim.ur5e_chain import DOWNWARD, REACHING_DOWN
 
 from . import geometry
 from .geometry import CHAIN, HOLE_DEPTH, PEG_LENGTH, PEG_RADIUS, PLATE_RADIUS
@@ -23,11 +24,12 @@ _FURTHEST_START = 0.025  # m from the hole, however wrong its reading
 class PegScene(Scene):
     task: PegInHole
     loads = ("peg",)
-    walls, peg_sides, friction, timestep = 24, 32, 0.3, 0.002
+    walls, peg_sides, friction, timestep = 12, 32, 0.3, 0.002
 
     def __init__(self, task: PegInHole) -> None:
         super().__init__(task)
         spec = ur5e()
+        add_joint_servos(spec)
         spec.option.timestep = self.timestep
         spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
         spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
@@ -39,7 +41,7 @@ class PegScene(Scene):
         self.model = spec.compile()
         self._hole = ("body_pos", self.model.body("hole").id)
         self._wall_ids = [self.model.geom(f"wall{wall}").id for wall in range(self.walls)]
-        self._upright = torch.tensor(geometry.UPRIGHT)
+        self._upright = torch.tensor(DOWNWARD)
 
     def start(self, conditions: Conditions) -> Start:
         place = self.task.placement * conditions.draws["hole"].uniform(2)
@@ -47,10 +49,7 @@ class PegScene(Scene):
         error = conditions.misread(torch.zeros(len(hole), 6))[:, :2]
         tip = hole + torch.tensor([0, 0, geometry.START_HEIGHT])
         tip[:, :2] += error.clamp(-_FURTHEST_START, _FURTHEST_START)
-        joints = torch.tensor(geometry.HOME).repeat(len(hole), 1)
-        for _ in range(4):  # Newton's method
-            poses = frames(joints, CHAIN)
-            joints += torch.linalg.solve(jacobian(poses), self._offset(poses, tip))
+        joints = solve(torch.tensor(REACHING_DOWN).repeat(len(hole), 1), CHAIN, tip, self._upright)
         changes: Changes = {self._hole: hole}
         centres, sizes = self._wall_boxes(self.task.clearance * conditions.factor("size"))
         for wall, geom in enumerate(self._wall_ids):
@@ -74,12 +73,8 @@ class PegScene(Scene):
             joint_vel=physics.qvel,
             wrench=samples.mean(dim=1),
             wrench_samples=samples,
-            hole_offset=self._offset(poses, physics.model[self._hole]),
+            hole_offset=pose_error(poses, physics.model[self._hole], self._upright),
         )
-
-    def _offset(self, poses: Tensor, place: Tensor) -> Tensor:
-        turn = turn_between(poses[:, -1, :3, :3], self._upright)
-        return torch.cat([place - end_position(poses), turn], dim=1)
 
     def _wall_boxes(self, clearance: Tensor) -> tuple[Tensor, Tensor]:
         """Centres, as (worlds, walls, 3), and half-sizes. Their outer faces never move."""

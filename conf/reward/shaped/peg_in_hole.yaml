@@ -23,6 +23,10 @@ tilt:
 lateral_force:
   _target_: rlframe.tasks.peg_in_hole.rewards.lateral_force
   weight: -0.1
+excess_lateral_force:
+  _target_: rlframe.tasks.peg_in_hole.rewards.lateral_force
+  weight: -0.7
+  allowed: 1.5  # N
 excess_push:
   _target_: rlframe.tasks.peg_in_hole.rewards.excess_push
   weight: -0.05
