@@ -26,7 +26,8 @@ _SPACING, _SCATTER = (
     (0.01, 0.06),
 )  # m; the objects lie in a row, each off its place by this much
 _START_HEIGHT, _PREGRASP_RISE = 0.16, 0.06  # m
-_SHOVE = (0.4, 0.4, 0.004)  # N, N and N m, at most
+_SHOVE = (8.0, 8.0, 0.05)  # N, N and N m for each kilogram, at most
+_PRISING = 10.0  # times the gripper's own speed: it opens its whole travel in one step
 
 
 class BinScene(Scene):
@@ -80,9 +81,10 @@ class BinScene(Scene):
         return Start(qpos, act=fingers, model=changes)
 
     def control(self, action: Tensor, qpos: Tensor) -> Tensor:
-        move, grip, turn, shove = action.split([3, 1, 1, 3], dim=1)
+        move, grip, turn, prised, shove = action.split([3, 1, 1, 1, 3], dim=1)
+        grip = torch.where(prised > 0, -_PRISING, grip.sign())
         arm = torch.cat([move, turn], dim=1) @ self._servos
-        return torch.cat([grip.sign() * torch.tensor(panda.CLOSING), arm, shove], dim=1)
+        return torch.cat([grip * torch.tensor(panda.CLOSING), arm, shove], dim=1)
 
     def measure(self, physics: Physics) -> State:
         def last(name: str) -> Tensor:
@@ -96,6 +98,7 @@ class BinScene(Scene):
             object_yaw=yaw(last("object_axis")),
             object_vel=physics.qvel[:, self._object_dof : self._object_dof + 3],
             object_size=physics.model[self._size],
+            object_mass=physics.model["body_mass", self._size[1]],
             eef_pos=last("hand_position") + self.model.opt.timestep * last("hand_velocity"),
             eef_yaw=yaw(last("leftfinger_axis")),
             eef_vel=last("hand_velocity"),

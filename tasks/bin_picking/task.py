@@ -28,7 +28,8 @@ class BinPicking(RobotTask):
     """The action is [dx, dy, dz, grip, turn]. A yaw is that of the object's length, or of the length
     that the gripper would take; it starts within a quarter turn of zero and never jumps.
 
-    The engine also measures eef_vel, object_vel, object_size (half-sizes), gripped and wrist_force.
+    The engine also measures eef_vel, object_vel, object_size (half-sizes), object_mass, gripped and
+    wrist_force.
     """
 
     hz = 20.0
@@ -99,10 +100,10 @@ class BinPicking(RobotTask):
         return state
 
     def drive(self, action: Tensor, state: State) -> Tensor:
-        """The knock prises the fingers open and, once they are, shoves the object aside."""
-        action = action.clone()
-        action[:, 3].masked_fill_(state.knock_steps_left > 0, -1.0)
-        return torch.cat([action, state.shove * (state.knock_steps_left == 1)[:, None]], dim=1)
+        """The knock prises the fingers open, and shoves the object aside as it falls."""
+        left = state.knock_steps_left[:, None]
+        shove = state.shove * state.object_mass[:, None] * (left == _KNOCK_STEPS - 1)
+        return torch.cat([action, left > 0, shove], dim=1)
 
     def terminated(self, state: State) -> Tensor:
         outside = (state.object_pos[:, :2].abs() > torch.tensor(BIN[:2])).any(dim=1)
