@@ -2,7 +2,7 @@
 readings: [joint_pos, joint_vel, wrench, hole_offset]
 features:  # derived inside the policy; null switches one off
   light_touch: {of: wrench, squash: 0.5}
-  light_torque: {of: wrench, squash: 0.01}
+  centre_of_pressure: {of: wrench, direction: 0.1}
   near_surface: {of: hole_offset, squash: 0.001}
   peg_motion: {of: hole_offset, since: previous}
   last_action: {of: action}

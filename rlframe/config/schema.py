@@ -66,6 +66,7 @@ class Feature:
     through: str | None = None  # a feature with a chain: how far each joint moves its end that way
     since: Literal["start", "previous"] | None = None  # its change since the reset or last decision
     steps: Annotated[int, Field(ge=1, le=100)] = 1  # since=previous: since each of that many
+    direction: PositiveFloat | None = None  # value / (its length + direction)
     squash: PositiveFloat | None = None  # tanh(value / squash): fine detail near zero
 
 

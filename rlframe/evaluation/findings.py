@@ -57,8 +57,7 @@ def _reward_hacking(
 ) -> Iterator[Finding]:
     if "train/success" not in metrics:
         return
-    # The first tenth is skipped: its episodes are cut short to stagger the worlds.
-    curve = metrics[["train/return", "train/success"]].iloc[len(metrics) // 10 :].dropna()
+    curve = metrics[["train/return", "train/success"]].dropna()
     if len(curve) < 10:
         return
     fifth = len(curve) // 5

@@ -58,6 +58,8 @@ class Features(nn.Module):
                 newest_first = torch.cat([value, reference], dim=-1)[..., : now.shape[-1]]
                 keep.append(reference if feature.since == "start" else newest_first)
                 value = now - reference
+            if feature.direction:
+                value = value / (value.norm(dim=-1, keepdim=True) + feature.direction)
             values[name] = torch.tanh(value / feature.squash) if feature.squash else value
         del values["action"]
         return torch.cat([*values.values()], dim=-1), torch.cat(keep, dim=-1)

@@ -78,7 +78,7 @@ class Trainer:
                 row = self._learn(batch, episodes, before)
                 self._metrics.write(row)
                 logger.log(row)
-                progress.show(worlds.steps, scores(episodes))
+                progress.show(worlds.steps, scores(self._whole(episodes)))
                 if before < NO_SUCCESS_STEPS <= worlds.steps and never_succeeded(row):
                     progress.say(str(no_success(worlds.steps)))
                 if time.monotonic() - saved_at >= config.checkpoints.every_seconds:
@@ -110,11 +110,16 @@ class Trainer:
             "env_steps": steps,
             **dict(sorted(self.totals.items())),  # the order in which a checkpoint returns them
             "train/episodes": len(episodes["return"]),
-            **episode_means(episodes),
+            **episode_means(self._whole(episodes)),
             **{f"validation/{name}": mean for name, mean in scores(held_out).items()},
             **learning,
             **levels,
         }
+
+    def _whole(self, episodes: Table) -> Table:
+        """Without those that staggering shortened, whose returns would bend the curves."""
+        whole = episodes["episode"] >= self.worlds.count * self.algorithm.staggers
+        return {name: column[whole] for name, column in episodes.items()}
 
     def _update(self, batch: TensorDictBase, progress: float) -> Row:
         try:

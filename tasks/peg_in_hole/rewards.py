@@ -43,9 +43,14 @@ def tilt(state: State) -> Tensor:
     return angle
 
 
-def lateral_force(state: State, allowed: NonNegativeFloat = 0.0) -> Tensor:
-    """Newtons across the peg above `allowed`."""
-    return (state.lateral_force - allowed).clamp(min=0)
+def lateral_force(state: State) -> Tensor:
+    """Newtons."""
+    return state.lateral_force
+
+
+def near_stop(state: State, allowed: NonNegativeFloat) -> Tensor:
+    """Newtons above `allowed` of what the hard stop watches, which catches a hard landing."""
+    return (state.lateral_peak - allowed).clamp(min=0)
 
 
 def excess_push(state: State, allowed: NonNegativeFloat) -> Tensor:

@@ -24,7 +24,7 @@ _FURTHEST_START = 0.025  # m from the hole, however wrong its reading
 class PegScene(Scene):
     task: PegInHole
     loads = ("peg",)
-    walls, peg_sides, friction, timestep = 12, 32, 0.3, 0.002
+    walls, peg_sides, friction, timestep = 24, 32, 0.3, 0.002
 
     def __init__(self, task: PegInHole) -> None:
         super().__init__(task)

@@ -80,6 +80,7 @@ class PegInHole(RobotTask):
             depth=depth,
             off_axis=off_axis,
             lateral_force=lateral.mean(dim=1),
+            lateral_peak=peak,
             recent_force=recent,
             peak_force=previous.peak_force.maximum(peak),
             seated=seated,

@@ -23,11 +23,11 @@ tilt:
 lateral_force:
   _target_: rlframe.tasks.peg_in_hole.rewards.lateral_force
   weight: -0.1
-excess_lateral_force:
-  _target_: rlframe.tasks.peg_in_hole.rewards.lateral_force
-  weight: -0.7
-  allowed: 1.5  # N
+near_stop:
+  _target_: rlframe.tasks.peg_in_hole.rewards.near_stop
+  weight: -1.5
+  allowed: 2.2  # N
 excess_push:
   _target_: rlframe.tasks.peg_in_hole.rewards.excess_push
-  weight: -0.05
-  allowed: 5.0  # N
+  weight: -0.1
+  allowed: 4.0  # N
