@@ -6,12 +6,13 @@ defaults:
   - override /reward: lesson
   - _self_
 
-steps: 200_000
+steps: 100_000
 training:
-  task: {plays_on_share: 0.0}
+  task: {force_limit: 5.0, plays_on_share: 0.0}
 algo:
   gamma: 0.99
   tau: 0.005
   n_step: 1
   action_exponent: 1.0
   action_scale: 1.0
+  reward_scale: null

@@ -20,6 +20,7 @@ task:
 
 training:
   task:
+    force_limit: 4.0  # for a margin
     plays_on_share: 0.1  # so that the critic learns what being seated is worth
 
 evaluation:

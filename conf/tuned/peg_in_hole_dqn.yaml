@@ -5,4 +5,4 @@ algo:
   history: 4
   n_step: 3
   gamma: 0.95
-  action_scale: 0.2
+  action_scale: 0.14

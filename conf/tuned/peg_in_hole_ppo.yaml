@@ -1,5 +1,5 @@
 # @package _global_
-steps: 400_000
+steps: 300_000
 algo:
   worlds: 128
   rollout_steps: 16
@@ -9,5 +9,5 @@ algo:
   learning_rate: 4.0e-3
   entropy_weight: 0.003
   error_weight: 2.0
-  action_scale: 0.2  # at the full range, exploring trips the force stop at once
+  action_scale: 0.14  # any faster, and meeting a wall can trip the force stop by itself
   core: {hidden_size: 64}

@@ -1,4 +1,4 @@
 # @package _global_
 algo:
   gamma: 0.95
-  action_scale: 0.2
+  action_scale: 0.14

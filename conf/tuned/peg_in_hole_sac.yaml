@@ -1,8 +1,8 @@
 # @package _global_
-steps: 200_000
+steps: 170_000
 algo:
   worlds: 64
-  action_scale: 0.2
+  action_scale: 0.14
   history: 4
   n_step: 3
   gamma: 0.95
