@@ -89,7 +89,7 @@ def test_an_update_replays_exactly_what_the_policy_did_across_episode_ends(core)
         batches = ppo.batches()
         batch = [next(batches), next(batches)][1]
     batch["inputs"].requires_grad_(True)
-    replayed = ppo._policy.get_dist(batch.copy()).log_prob(batch["sample"])
+    replayed = ppo._policy.as_policy().get_dist(batch.copy()).log_prob(batch["sample"])
     assert torch.allclose(replayed, batch["sample_log_prob"], atol=1e-3)
     replayed[:, 1].sum().backward()
     assert bool(batch["inputs"].grad[:, 0].any()) == (not core)  # memory carries gradients back

@@ -66,7 +66,8 @@ class Policy:
                 f"The reading '{name}' is missing. This policy needs {', '.join(self.readings)}."
             )
         value = np.array(readings[name], dtype=np.float32)
-        if value.size != self.readings[name]:
+        batched = value.ndim > 1 and len(value) == 1  # a Gymnasium matrix or scalar is welcome
+        if batched or value.size != self.readings[name]:
             raise ValueError(
                 f"The reading '{name}' has shape {value.shape}, not ({self.readings[name]},)."
             )

@@ -87,4 +87,5 @@ class Objects:
     def _half_sizes(self, draws: Draws) -> Tensor:
         task = self._task
         low, high = torch.tensor([task.half_length, task.half_width, task.half_width]).T
-        return low + (high - low) * draws["size"].unit(3)
+        sizes: Tensor = low + (high - low) * draws["size"].unit(3)
+        return sizes
