@@ -25,11 +25,11 @@ ZOO = {
     ("Pendulum-v1", "ppo"): (100_000, -172, 750),
     ("Pendulum-v1", "sac"): (20_000, -157, 750),
 }
-# The peer gets as many steps as rlframe takes by default.
+# Both sides get these steps.
 UNTUNED = {
     ("Acrobot-v1", "dqn"): 50_000,
     ("InvertedDoublePendulum-v5", "ppo"): 100_000,
-    ("Reacher-v5", "sac"): 20_000,
+    ("Reacher-v5", "sac"): 10_000,
 }
 EPISODES = (Draws.of(TEST, torch.arange(100))["start"].keys % 2**32).tolist()
 
@@ -46,7 +46,7 @@ def peer(root: Path, name: str, algo: str, steps: int, seed: int) -> dict[str, A
 def compare(
     root: Path, name: str, algo: str, steps: int, seeds: tuple[int, ...] = SEEDS
 ) -> tuple[list[Any], list[Any]]:
-    words = f"task=gymnasium task.id={name} algo={algo} logger=csv"  # the peer has no W&B either
+    words = f"task=gymnasium task.id={name} algo={algo} steps={steps} logger=csv"  # the peer has no W&B either
     jobs = [partial(peer, root, name, algo, steps, seed) for seed in seeds]
     jobs += [
         partial(train, root / f"{name}_{algo}" / str(seed), f"{words} seed={seed}")

@@ -9,3 +9,6 @@ algo:
   error_weight: 0.0
   entropy_weight: 0.0
   core: null
+training:
+  task:
+    inward: 2.5  # those targets are few, and need the wrist folded because the elbow cannot

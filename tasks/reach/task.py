@@ -32,12 +32,15 @@ class Reach(RobotTask):
 
     tolerance: PositiveFloat
     max_delta: PositiveFloat
+    # An aid, for the `training` section of the config. Above 1, more targets lie near the shoulder.
+    inward: PositiveFloat = 1.0
 
     def __post_init__(self) -> None:
         self.native_action = NativeAction.symmetric(self.max_delta, self.action_size)
 
     def begin(self, measured: State, draws: Draws) -> State:
         outward, upward, around = draws["target"].unit(3).T
+        outward = outward**self.inward
         radius = (_RADII[0] ** 3 + outward * (_RADII[1] ** 3 - _RADII[0] ** 3)) ** (1 / 3)
         bottom = _LOWEST - _SHOULDER_HEIGHT
         rise = bottom + upward * (radius - bottom)
