@@ -1,6 +1,6 @@
 """Each algorithm on the robot tasks and the larger Gymnasium ones.
 
-python benchmarks/algorithms.py DIR     (about 35 minutes on two cores)
+python benchmarks/algorithms.py DIR     (about 25 minutes on two cores)
 """
 
 import sys

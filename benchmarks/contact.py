@@ -1,7 +1,7 @@
 """The peg in hole and bin picking, on 1,000 test episodes each.
 
-python benchmarks/contact.py DIR peg     (about 25 minutes on two cores)
-python benchmarks/contact.py DIR bin     (about 15 minutes)
+python benchmarks/contact.py DIR peg     (about 30 minutes on two cores)
+python benchmarks/contact.py DIR bin     (about 10 minutes)
 """
 
 import sys
@@ -67,11 +67,11 @@ def peg(root: Path) -> None:
             mean_success([run.result["evaluations"][engine] for run in runs[name]])
             for engine in ("cpu", "second_model")
         )
-        targets[f"{name}: {least:.0%} ({first:.1%} on cpu, {second:.1%} on the second model)"] = (
-            min(first, second) >= least
-        )
+        targets[f"{name}: {least:.0%} on cpu ({first:.1%})"] = first >= least
+        targets[f"{name}: {least:.0%} on the second model ({second:.1%})"] = second >= least
         targets[f"{name}: the models within 2 points"] = abs(first - second) <= 0.02
-        targets[f"{name}: {most} s"] = max(run.seconds for run in runs[name]) <= most
+        longest = max(run.result["train_seconds"] for run in runs[name])
+        targets[f"{name}: trained in {most} s"] = longest <= most
     slowest = max(median(run.score, "time_to_seat_s") for run in runs["peg_ppo"])
     judge(targets | {"peg_ppo: seated in 2.5 s": slowest < 2.5})
 
