@@ -198,11 +198,11 @@ def found(cpu=495, robosuite=98, **changes):
     episodes = pandas.DataFrame(
         {
             "engine": "robosuite",
-            "episode": [0, 1, 2],
-            "success": [0, 1, 0],
-            "return": [5, 90, 70],
-            "reward/hover": [5, 1, 60],
-            "reward/lift": [0, 89, 10],
+            "episode": [0, 1, 2, 3],
+            "success": [0, 1, 0, 0],
+            "return": [5, 90, 70, -1],
+            "reward/hover": [5, 1, 60, -1],
+            "reward/lift": [0, 89, 10, 0],
         }
     )
     result = {"evaluation": scored["robosuite"], "evaluations": scored}
@@ -214,6 +214,7 @@ def found(cpu=495, robosuite=98, **changes):
     [
         ({"train_successes": 0}, "No success"),
         ({"train/success": 0.01}, "failed episodes: 2 (return 70, most from hover); 0 ("),
+        ({"train/success": 0.01}, "3 (return -1, earned nothing and only avoided penalties"),
         ({"algo/kl_approx": 0.28}, "updates are too large"),
         ({"algo/clip_fraction": 0.61}, "updates are too large"),
         ({"algo/saturated_actions": 0.8}, "saturated"),

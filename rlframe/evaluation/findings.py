@@ -87,8 +87,11 @@ def _reward_hacking(
 
 
 def _what_paid(episode: Any) -> str:
-    term = episode.filter(like="reward/").astype(float).idxmax().removeprefix("reward/")
-    return f"{episode['episode']} (return {episode['return']:.3g}, most from {term})"
+    terms = episode.filter(like="reward/").astype(float)
+    source = f"most from {terms.idxmax().removeprefix('reward/')}"
+    if terms.max() <= 0:
+        source = "earned nothing and only avoided penalties, as hovering does"
+    return f"{episode['episode']} (return {episode['return']:.3g}, {source})"
 
 
 def _large_updates(metrics: DataFrame) -> Iterator[Finding]:
