@@ -70,6 +70,7 @@ class Trainer:
         config, worlds = self._config, self.worlds
         batches = self.algorithm.batches()
         self._clock = saved_at = time.monotonic()
+        worlds.engine.physics_seconds = 0.0  # what came before was set-up
         with Progress("Training", config.steps, "steps", worlds.steps) as progress:
             while (before := worlds.steps) < config.steps and not stop.cause:
                 if (batch := next(batches, None)) is None:
