@@ -73,7 +73,7 @@ def peg(root: Path) -> None:
         longest = max(run.result["train_seconds"] for run in runs[name])
         targets[f"{name}: trained in {most} s"] = longest <= most
     slowest = max(median(run.score, "time_to_seat_s") for run in runs["peg_ppo"])
-    judge(targets | {"peg_ppo: seated in 2.5 s": slowest < 2.5})
+    judge(targets | {"peg_ppo: seated in 2.5 s": round(slowest, 2) < 2.5})
 
 
 def bin_picking(root: Path) -> None:
