@@ -70,8 +70,7 @@ def peg(root: Path) -> None:
         targets[f"{name}: {least:.0%} on cpu ({first:.1%})"] = first >= least
         targets[f"{name}: {least:.0%} on the second model ({second:.1%})"] = second >= least
         targets[f"{name}: the models within 2 points"] = abs(first - second) <= 0.02
-        longest = max(run.result["train_seconds"] for run in runs[name])
-        targets[f"{name}: trained in {most} s"] = longest <= most
+        targets[f"{name}: {most} s"] = max(run.seconds for run in runs[name]) <= most
     slowest = max(median(run.score, "time_to_seat_s") for run in runs["peg_ppo"])
     judge(targets | {"peg_ppo: seated in 2.5 s": round(slowest, 2) < 2.5})
 

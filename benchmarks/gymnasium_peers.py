@@ -46,7 +46,8 @@ def peer(root: Path, name: str, algo: str, steps: int, seed: int) -> dict[str, A
 def compare(
     root: Path, name: str, algo: str, steps: int, seeds: tuple[int, ...] = SEEDS
 ) -> tuple[list[Any], list[Any]]:
-    words = f"task=gymnasium task.id={name} algo={algo} steps={steps} logger=csv"  # the peer has no W&B either
+    # The peer has no W&B either.
+    words = f"task=gymnasium task.id={name} algo={algo} steps={steps} logger=csv"
     jobs = [partial(peer, root, name, algo, steps, seed) for seed in seeds]
     jobs += [
         partial(train, root / f"{name}_{algo}" / str(seed), f"{words} seed={seed}")
