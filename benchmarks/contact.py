@@ -1,6 +1,6 @@
 """The peg in hole and bin picking, on 1,000 test episodes each.
 
-python benchmarks/contact.py DIR peg     (about 30 minutes on two cores)
+python benchmarks/contact.py DIR peg     (about 50 minutes on two cores)
 python benchmarks/contact.py DIR bin     (about 10 minutes)
 """
 
@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from lanes import evaluate, side_by_side, train_all
+from lanes import SEEDS, evaluate, side_by_side, train, train_all
 from measure import judge, rate, row
 
 THOUSAND = "evaluation.episodes=1000 evaluation.training_engine_episodes=1000"
@@ -27,9 +27,9 @@ def mean_success(scores: list[dict[str, Any]]) -> float:
 
 
 def peg(root: Path) -> None:
-    runs = train_all(
-        root, {f"peg_{algo}": f"{PEG} algo={algo} {THOUSAND}" for algo in ("ppo", "sac")}
-    )
+    ppo = f"{PEG} algo=ppo {THOUSAND}"
+    runs = {"peg_ppo": [train(root / f"peg_ppo/{s}", f"{ppo} seed={s}", cores=2) for s in SEEDS]}
+    runs |= train_all(root, {"peg_sac": f"{PEG} algo=sac {THOUSAND}"})
     alone = "evaluation.referee=null"
     others = {
         f"peg_{name}": f"{PEG} algo=scripted algo.script={name} {alone}"

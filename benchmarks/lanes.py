@@ -38,16 +38,18 @@ def side_by_side(jobs: Iterable[Callable[[], Any]]) -> list[Any]:
         return list(pool.map(lambda job: job(), jobs))
 
 
-def python(*words: object, stdin: str = "") -> tuple[float, str]:
-    """The wall time and the output."""
-    core = _CORES.get()
+def python(*words: object, stdin: str = "", cores: int = 1) -> tuple[float, str]:
+    """The wall time and the output. A job with several cores must be the only one."""
+    taken = [_CORES.get() for _ in range(cores)]
     try:
-        command = ["taskset", "--cpu-list", str(core), sys.executable, *map(str, words)]
+        command = ["taskset", "--cpu-list", each(taken, "d").replace(" ", ""), sys.executable]
+        command += map(str, words)
         started = time.monotonic()
         done = subprocess.run(command, input=stdin, stdout=subprocess.PIPE, text=True, check=True)
         return time.monotonic() - started, done.stdout
     finally:
-        _CORES.put(core)
+        for core in taken:
+            _CORES.put(core)
 
 
 def kept(file: Path, measure: Callable[[], Any]) -> Any:
@@ -58,9 +60,10 @@ def kept(file: Path, measure: Callable[[], Any]) -> Any:
     return read(file)
 
 
-def train(folder: Path, words: str) -> Measured:
+def train(folder: Path, words: str, cores: int = 1) -> Measured:
     command = ["-m", "rlframe", *words.split(), f"hydra.run.dir={folder}"]
-    seconds = kept(folder.with_name(f"{folder.name}.seconds"), lambda: python(*command)[0])
+    record = folder.with_name(f"{folder.name}.seconds")
+    seconds = kept(record, lambda: python(*command, cores=cores)[0])
     return Measured(folder, seconds, read(folder / "result.json"))
 
 

@@ -1,5 +1,5 @@
 # @package _global_
-steps: 300_000
+steps: 450_000
 algo:
   worlds: 128
   rollout_steps: 16

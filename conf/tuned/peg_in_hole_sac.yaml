@@ -1,5 +1,5 @@
 # @package _global_
-steps: 170_000
+steps: 400_000
 algo:
   worlds: 64
   action_scale: 0.14
