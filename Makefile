@@ -9,7 +9,7 @@ setup: .venv/.installed
 .venv/.installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock \
-		--editable '.[dev,benchmarks,search,tensorboard]'
+		--editable '.[dev,benchmarks,gpu,search,tensorboard]'
 	touch $@
 
 demo: setup

@@ -14,6 +14,7 @@ from tensordict.nn import TensorDictModule
 from torch import Tensor, nn
 
 from rlframe.config.schema import Probability
+from rlframe.devices import constant
 from rlframe.policy.network import NetworkActor
 
 from .off_policy import OffPolicy
@@ -39,14 +40,14 @@ class DQN(OffPolicy):
 
     def _decide(self, inputs: Tensor, step: TensorDictBase) -> Tensor:
         best = self._actor.greedy(self._q.advantages(inputs))
-        any_bin = (torch.rand(best.shape) * best.new_tensor(self._actor.interface.bins)).long()
+        any_bin = (torch.rand(best.shape) * constant(self._actor.interface.bins)).long()
         epsilon = 1.0 if self._warming_up else self._exploration["epsilon"]
         return torch.where(torch.rand(best.shape) < epsilon, any_bin, best)
 
-    def update(self, batch: TensorDictBase, progress: float) -> dict[str, float]:
+    def _update(self, batch: TensorDictBase, progress: float) -> dict[str, float]:
         fallen = min(1.0, progress / self.exploration_share)
         self._exploration["epsilon"] = epsilon = 1 - fallen * (1 - self.final_epsilon)
-        return super().update(batch, progress) | {"algo/epsilon": epsilon}
+        return super()._update(batch, progress) | {"algo/epsilon": epsilon}
 
     def parts(self) -> dict[str, Any]:
         return super().parts() | {"exploration": self._exploration}

@@ -1,5 +1,6 @@
 """The networks that every deep algorithm builds: a NetworkActor, and a view for its critic."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -12,10 +13,14 @@ from torch import Tensor, nn
 from rlframe.config.schema import Feature, Probability
 from rlframe.env.rules import Rules
 from rlframe.errors import UserError
-from rlframe.policy.features import Features, Normaliser
+from rlframe.policy.features import Features
 from rlframe.policy.network import NetworkActor
+from rlframe.policy.normaliser import Normaliser
+from rlframe.policy.vision import VisionNetwork
 from rlframe.training.algorithm import Learner
 from rlframe.training.optimisation import Descent, Objective
+
+from .sight import Sight
 
 Factory = Callable[..., Any]
 
@@ -49,7 +54,11 @@ class DeepAlgorithm(Learner):
         self, rules: Rules, derived: Mapping[str, Feature], core: Factory | None = None
     ) -> NetworkActor:
         interface = self.interface(rules)
-        features = Features(interface, derived)
+        vision = None
+        if rules.camera:
+            located = rules.task.sensors[rules.task.located]
+            vision = VisionNetwork(interface, rules.camera.vision.outputs or located)
+        features = Features(interface, derived, vision)
         encoder = nn.Sequential(*self.encoder(in_features=features.size))
         width = encoder(torch.zeros(features.size)).numel()
         cell = core(input_size=width) if core else None
@@ -61,9 +70,32 @@ class DeepAlgorithm(Learner):
         self._actor = NetworkActor(
             interface, features, encoder, cell, head, self.action_exponent, self.action_scale
         )
+        self._sight = rules.camera and Sight(self._actor, rules.camera.vision, self.optimiser)
         return self._actor
 
+    def update(self, batch: TensorDictBase, progress: float) -> dict[str, float]:
+        if not self._sight:
+            return self._update(batch, progress)
+        examples = self._sight.new_pictures(batch)
+        metrics = self._update(self._sight.digest(batch), progress)
+        return metrics | self._sight.learn(examples, progress)
+
+    @abstractmethod
+    def _update(self, batch: TensorDictBase, progress: float) -> dict[str, float]: ...
+
+    def parts(self) -> dict[str, Any]:
+        return {"optimiser": self._optimiser} | (
+            {"sight": self._sight.optimiser} if self._sight else {}
+        )
+
+    @property
+    def _raw_keys(self) -> tuple[str, ...]:
+        """What a minibatch needs if the loss is to reach the pictures."""
+        return self._sight.replayed if self._sight else ()
+
     def _descend_on(self, objective: Objective, networks: list[list[nn.Parameter]]) -> None:
+        if self._sight:
+            objective, networks = self._sight.reached_by(objective), self._sight.among(networks)
         groups = [{"params": group} for group in networks]
         self._optimiser = self.optimiser(groups, lr=self.learning_rate)
         self._descent = Descent(objective, self._optimiser, networks, self.max_grad_norm)
@@ -82,7 +114,8 @@ class CriticView(nn.Module):
     ) -> None:
         super().__init__()
         self._perceive, self._truth, self._features = actor.perceive, truth, features
-        self.size = self.raw(example)[1].shape[-1]
+        with torch.no_grad():
+            self.size = self.raw(example)[1].shape[-1]
         self.normaliser = Normaliser(self.size)
 
     def raw(self, batch: TensorDictBase) -> tuple[Tensor, Tensor]:

@@ -18,8 +18,8 @@ from rlframe.config.schema import Feature, Probability
 from rlframe.env.rules import Rules
 from rlframe.env.torchrl_env import TorchRLEnv
 from rlframe.errors import UserError
-from rlframe.policy.features import Normaliser
 from rlframe.policy.network import NetworkActor
+from rlframe.policy.normaliser import Normaliser
 from rlframe.training.optimisation import means
 
 from .hindsight import check_hindsight
@@ -66,6 +66,8 @@ class OffPolicy(DeepAlgorithm):
             )
 
     def build_actor(self, rules: Rules, features: Mapping[str, Feature]) -> NetworkActor:
+        if self.hindsight and rules.camera:
+            raise UserError(f"algo={self.name} rewrites goals, which it cannot do in a picture.")
         if self.hindsight:
             check_hindsight(self.name, rules, features, self.n_step, self.repeat)
         return self._build_network(rules, {**features, **self._history(rules, features)})
@@ -84,10 +86,10 @@ class OffPolicy(DeepAlgorithm):
             env.worlds, self.buffer, storage, sampler, self.hindsight, self.n_step, self.gamma
         )
         explorer = Explorer(self._actor, self._decide)
-        example = explorer(env.observe())
-        self._replay.refuse_if_too_large(
-            example.update({"next": env.observe(reward=example["done"].float())})
-        )
+        with torch.no_grad():
+            example = explorer(env.observe())
+        example.update({"next": env.observe(reward=example["done"].float())})
+        self._replay.refuse_if_too_large(self._sight.digest(example) if self._sight else example)
         self._collect(env, explorer)
 
     @abstractmethod
@@ -105,7 +107,7 @@ class OffPolicy(DeepAlgorithm):
     def _warming_up(self) -> bool:
         return len(self._replay.buffer) < max(self.warmup, 1)
 
-    def update(self, batch: TensorDictBase, progress: float) -> dict[str, float]:
+    def _update(self, batch: TensorDictBase, progress: float) -> dict[str, float]:
         learning_rate = self._anneal(progress)
         self._replay.add(batch)
         metrics: dict[str, Any] = dict.fromkeys((*self.reported, "td_error"), math.nan)
@@ -118,7 +120,7 @@ class OffPolicy(DeepAlgorithm):
 
     def parts(self) -> dict[str, Any]:
         networks = nn.ModuleList([self._actor, self._view, self._rewards, self._loss])
-        return {"networks": networks, "optimiser": self._optimiser, **self._replay.parts()}
+        return super().parts() | {"networks": networks, **self._replay.parts()}
 
     def _learn(self, updates: int) -> list[dict[str, Tensor]]:
         """Sampling and deriving features once for many updates saves most of their cost."""
@@ -136,7 +138,12 @@ class OffPolicy(DeepAlgorithm):
     def _for_loss(self, rows: TensorDictBase) -> TensorDictBase:
         endings = [("next", "done"), ("next", "terminated")]
         batch = rows.select(
-            "sample", "steps_to_next_obs", "priority_weight", *endings, strict=False
+            "sample",
+            "steps_to_next_obs",
+            "priority_weight",
+            *endings,
+            *self._raw_keys,
+            strict=False,
         )
         batch["next", "reward"] = self._scaled(rows["next", "reward"])
         self._loss.value_estimator.widen(batch)

@@ -14,8 +14,8 @@ from torch import Tensor, nn
 from rlframe.config.schema import Feature
 from rlframe.env.rules import Rules
 from rlframe.env.torchrl_env import TorchRLEnv
-from rlframe.policy.features import Normaliser
 from rlframe.policy.network import NetworkActor
+from rlframe.policy.normaliser import Normaliser
 
 from .networks import CriticView, DeepAlgorithm, Factory
 from .stochastic import Explorer, Gaussian, Softmax, Stochastic
@@ -55,7 +55,7 @@ class OnPolicy(DeepAlgorithm):
     def _learn(self, batch: TensorDictBase) -> dict[str, Tensor]:
         """From a batch that holds advantages and value targets."""
 
-    def update(self, batch: TensorDictBase, progress: float) -> dict[str, float]:
+    def _update(self, batch: TensorDictBase, progress: float) -> dict[str, float]:
         learning_rate = self._anneal(progress)
         explained_variance = self._add_targets(batch)
         metrics: dict[str, Any] = self._learn(batch) | {"explained_variance": explained_variance}
@@ -67,7 +67,7 @@ class OnPolicy(DeepAlgorithm):
         return {f"algo/{name}": float(value) for name, value in metrics.items()}
 
     def parts(self) -> dict[str, Any]:
-        return {"networks": self._saved, "optimiser": self._optimiser}
+        return super().parts() | {"networks": self._saved}
 
     @torch.no_grad()
     def _add_targets(self, batch: TensorDictBase) -> Tensor:

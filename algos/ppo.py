@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from rlframe.config.schema import Probability
 from rlframe.env.torchrl_env import TorchRLEnv
 from rlframe.errors import UserError
-from rlframe.policy.features import Normaliser
+from rlframe.policy.normaliser import Normaliser
 from rlframe.training.optimisation import means
 
 from .networks import Factory
@@ -30,12 +30,18 @@ class PPO(OnPolicy):
     entropy_weight: NonNegativeFloat
     error_weight: NonNegativeFloat
     buffer: Factory
+    sequence_steps: PositiveInt | None = None  # None: a whole rollout
 
     def __post_init__(self) -> None:
-        if self.worlds % self.minibatches:
+        pieces, rest = divmod(self.rollout_steps, self.sequence_steps or self.rollout_steps)
+        self._sequences = self.worlds * pieces
+        if rest:
             raise UserError(
-                f"algo.minibatches={self.minibatches} must divide algo.worlds={self.worlds}."
+                f"algo.sequence_steps must divide algo.rollout_steps={self.rollout_steps}."
             )
+        if self._sequences % self.minibatches:
+            whole = f"algo.worlds={self.worlds}" + f" times {pieces} sequences" * (pieces > 1)
+            raise UserError(f"algo.minibatches={self.minibatches} must divide {whole}.")
 
     def _prepare(self, env: TorchRLEnv, critic: TensorDictModule) -> None:
         error_size = env.observe()["reading_error"].shape[-1]
@@ -50,7 +56,7 @@ class PPO(OnPolicy):
         )
         self._loss.set_keys(action="sample", sample_log_prob="sample_log_prob")
         self._advantage = self.advantage(gamma=self.gamma, lmbda=self.lmbda, value_network=None)
-        self._buffer = self.buffer(batch_size=self.worlds // self.minibatches)
+        self._buffer = self.buffer(batch_size=self._sequences // self.minibatches)
         acting = [*self._policy.parameters(), *self._error_head.parameters()]
         self._descend_on(self._objective, [acting, [*self._value.parameters()]])
 
@@ -58,8 +64,8 @@ class PPO(OnPolicy):
         self._error_normaliser.update(batch["reading_error"])
         batch["error_target"] = self._error_normaliser(batch["reading_error"])
         self._buffer.empty()
-        # An item is one world's sequence.
-        self._buffer.extend(batch.select(*REPLAYED, "sample_log_prob", "error_target"))
+        replayed = batch.select(*REPLAYED, *self._raw_keys, "sample_log_prob", "error_target")
+        self._buffer.extend(replayed.reshape(self._sequences, -1))
         return means([self._descent(part) for _ in range(self.epochs) for part in self._buffer])
 
     def _objective(self, minibatch: TensorDictBase) -> dict[str, Tensor]:

@@ -39,4 +39,4 @@ class Reinforce(OnPolicy):
     def _learn(self, batch: TensorDictBase) -> dict[str, Tensor]:
         weight = batch["advantage"] + (0 if self.baseline else batch["state_value"])
         batch["advantage"] = weight / (weight.square().mean().sqrt() + 1e-8)
-        return self._descent(batch.select(*REPLAYED))
+        return self._descent(batch.select(*REPLAYED, *self._raw_keys))

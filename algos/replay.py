@@ -44,7 +44,8 @@ class Replay:
 
     def refuse_if_too_large(self, example: TensorDictBase) -> None:
         rows = self.buffer.storage.max_size
-        needed, free = rows * example.select(*self._keys)[0].bytes(), allotted_memory()
+        needed = rows * example.select(*self._keys)[0].bytes()
+        free = torch.cuda.mem_get_info()[0] if example["sample"].is_cuda else allotted_memory()
         if needed > free:
             raise UserError(
                 f"algo.buffer_size={rows} takes {needed / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB of "

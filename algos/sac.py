@@ -42,6 +42,7 @@ class SAC(OffPolicy):
         return actor
 
     def attach(self, env: TorchRLEnv) -> None:
+        self._gaussian.to(env.worlds.engine.device)
         size = self._script.memory_size if self._script else 1
         self._scripted = TensorDict(memory=torch.zeros(env.worlds.count, size))
         super().attach(env)

@@ -16,6 +16,8 @@ defaults:
   - algo: ppo
   - task: noisy_lift
   - optional tuned: ${task}_${algo}
+  - optional tuned/engine: ${engine}_${task}_${algo}
+  - optional tuned/camera: ${engine}_${observation}_${task}_${algo}
   - experiment: null
   - ablation: null
   - override hydra/launcher: rlframe
@@ -39,6 +41,8 @@ evaluation:
   training_engine_episodes: 500
   validate_every: 100_000  # steps
   validation_episodes: 64
+  videos: true  # of a success and a failure, where this machine can draw
+  epilogue: null  # a function that gives the last words on a finished run
   objective: success  # or return: what a hyperparameter search maximises, on validation episodes
 
 checkpoints:
@@ -54,7 +58,7 @@ cluster:
   partition: null
   account: null
   cpus: 4  # a job
-  gpus: 0
+  gpus: 0  # a job; with engine=gpu, at least one
   memory_gb: 6
   minutes: 60  # a job that reaches the limit saves and requeues itself
   warning_seconds: 45  # how long before the limit it is told

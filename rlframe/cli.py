@@ -16,6 +16,8 @@ _COMMANDS = (
     "status",
     "robustness",
     "report",
+    "play",
+    "export",
     "list",
 )  # besides training, which needs no name
 _HELP = """\
@@ -31,6 +33,8 @@ Change anything with key=value:
   algo=scripted                         the hand-written baseline
   task=peg_in_hole algo=sac             another task or algorithm; `list` shows them all
   task=gymnasium task.id=CartPole-v1    any Gymnasium environment
+  observation=camera                    learn from pictures
+  engine=gpu                            thousands of worlds on an NVIDIA GPU
 
 Sweep, on Slurm where there is one, otherwise on this machine's cores:
   python -m rlframe -m seed=0,1,2,3,4 [cluster=local|slurm|PROFILE] [cluster.wait=false]
@@ -45,6 +49,9 @@ Other commands, each after python -m rlframe:
                                         score over a range of noise sizes, or of physics
   report RUN_OR_SWEEP... [out=FILE.html] [wandb=true] [share=true]
                                         curves, statistics and findings on one page
+  play RUN [episodes=N] [camera=NAME] [out=FILE.mp4|FILE.gif]
+                                        watch it, with the true and believed positions marked
+  export RUN [out=FILE.onnx]            the whole controller, for onnxruntime
 
 Options:
   --cfg              print the whole config, every key that can be changed, and exit

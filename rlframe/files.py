@@ -4,6 +4,8 @@ import fcntl
 import json
 import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,12 +15,18 @@ from rlframe.errors import UserError
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    with written_atomically(path) as partial, partial.open("wb") as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def written_atomically(path: Path) -> Iterator[Path]:
+    """Gives another name to write to, with the same ending. It takes the place of `path` if all goes well."""
+    partial = path.with_name(f".partial.{os.getpid()}.{path.name}")
     try:
-        with partial.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
+        yield partial
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -9,12 +9,14 @@ from itertools import accumulate
 import torch
 from torch import Tensor
 
+from rlframe.devices import constant
+
 Chain = Sequence[tuple[float, float, float]]
 
 
 def frames(angles: Tensor, chain: Chain) -> Tensor:
     """Each link's pose in the base's frame, as (..., links, 4, 4)."""
-    a, d, alpha = angles.new_tensor(chain).unbind(-1)
+    a, d, alpha = constant(chain).to(angles.dtype).unbind(-1)
     cos, sin, zero = angles.cos(), angles.sin(), torch.zeros_like(angles)
     rows = [cos, -sin, zero, zero + a]
     rows += [sin * alpha.cos(), cos * alpha.cos(), zero - alpha.sin(), zero - d * alpha.sin()]
@@ -44,9 +46,17 @@ def pose_error(poses: Tensor, position: Tensor, rotation: Tensor) -> Tensor:
     return torch.cat([position - end_position(poses), turn], dim=-1)
 
 
+def joint_motion(poses: Tensor, motion: Tensor) -> Tensor:
+    """The small turns of six joints that give the end a small motion and turn."""
+    turns: Tensor = torch.linalg.solve_ex(
+        jacobian(poses), motion
+    ).result  # `solve` would wait for a GPU
+    return turns
+
+
 def solve(guess: Tensor, chain: Chain, position: Tensor, rotation: Tensor) -> Tensor:
     """The angles of six joints that put the end at a pose, by Newton's method from a near guess."""
     for _ in range(4):
         poses = frames(guess, chain)
-        guess = guess + torch.linalg.solve(jacobian(poses), pose_error(poses, position, rotation))
+        guess = guess + joint_motion(poses, pose_error(poses, position, rotation))
     return guess

@@ -7,6 +7,7 @@ import sys
 _FRUGAL = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
+    "LP_NUM_THREADS": "0",  # OSMesa's
     # glibc would keep 100 MB that each robosuite worker frees after compiling a model.
     "MALLOC_ARENA_MAX": "1",
     "MALLOC_MMAP_THRESHOLD_": "1000000",

@@ -18,6 +18,7 @@ QUICK = [
     "evaluation.referee=null",
     "evaluation.training_engine_episodes=8",
     "evaluation.validation_episodes=2",
+    "evaluation.videos=false",
     "logger=csv",
 ]
 

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 import rlframe
 from rlframe.errors import UserError
-from rlframe.policy.features import Normaliser
 from rlframe.policy.file import load_actor
+from rlframe.policy.normaliser import Normaliser
 
 READINGS = {
     "cube_pos": np.zeros(3),

@@ -2,7 +2,7 @@
 defaults:
   - parts/networks@_here_
   - parts/collector@_here_
-  - parts/soap@_here_
+  - optimiser: soap
   - _self_
 
 _target_: rlframe.algos.ppo.PPO
@@ -11,6 +11,7 @@ name: ppo
 worlds: 512
 repeat: 1  # control steps for which a decision is held
 rollout_steps: 6  # decisions a world between updates; gradients reach this far back
+sequence_steps: null  # cuts each rollout into shorter sequences, for more minibatches than worlds
 epochs: 2
 minibatches: 4
 learning_rate: 7.0e-3
@@ -41,7 +42,8 @@ buffer:
   _partial_: true
   storage:
     _target_: torchrl.data.LazyTensorStorage
-    max_size: ${...worlds}
+    max_size: ${...worlds}  # sequences
+    device: auto
   sampler:
     _target_: torchrl.data.SamplerWithoutReplacement
 loss:

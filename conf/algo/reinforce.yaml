@@ -2,7 +2,7 @@
 defaults:
   - parts/networks@_here_
   - parts/collector@_here_
-  - parts/soap@_here_
+  - optimiser: soap
   - _self_
 
 _target_: rlframe.algos.reinforce.Reinforce

@@ -17,7 +17,9 @@ def main(arguments: Arguments) -> None:
     )
     out = arguments.take_output()
     arguments.refuse_the_rest(
-        "evaluate", ("episodes", "out"), ("engine", "noise", "randomize", "reward", "task")
+        "evaluate",
+        ("episodes", "out"),
+        ("engine", "noise", "observation", "randomize", "reward", "task"),
     )
     chosen = [
         word.removeprefix("engine=") for word in arguments.words if word.startswith("engine=")

@@ -39,4 +39,5 @@ def main(arguments: Arguments) -> None:
     if to_wandb:
         from rlframe.report.wandb_report import publish
 
-        print(f"W&B report: {publish(title, study, sections, paths, share)}")
+        still = [section for section in sections if not section.videos]  # each W&B run has its own
+        print(f"W&B report: {publish(title, study, still, paths, share)}")

@@ -37,7 +37,7 @@ def main(arguments: Arguments) -> None:
         return
     configs = [run.config() for run in runs]
     for config in configs:
-        check(config)
+        check(config, runs_here=False)
     code = Code(configs)
     for run, config in zip(runs, configs, strict=True):
         with run.locked():

@@ -11,7 +11,17 @@ from hydra.errors import HydraException
 from hydra.utils import instantiate
 from omegaconf import OmegaConf
 
-from rlframe.config.schema import Config, Feature, Node, Randomize, Safety, axis_indices, enabled
+from rlframe.config.schema import (
+    IMAGE,
+    Camera,
+    Config,
+    Feature,
+    Node,
+    Randomize,
+    Safety,
+    axis_indices,
+    enabled,
+)
 from rlframe.config.validation import check_arguments, find_target, validate
 from rlframe.env.noise import Latency, NoiseTerm
 from rlframe.errors import UserError, unknown
@@ -26,7 +36,7 @@ if TYPE_CHECKING:
     from rlframe.training.algorithm import Algorithm
 
 
-def check(config: Config) -> None:
+def check(config: Config, runs_here: bool = True) -> None:
     """Raises UserError for whatever is wrong with a config, without loading a simulator."""
     tested = build_rules(config)
     rules = build_rules(while_training(config))
@@ -34,7 +44,7 @@ def check(config: Config) -> None:
     from rlframe.env.curriculum import Curriculum
 
     Curriculum(enabled(config.curriculum), rules)
-    engine_factory(config.engine, "engine", rules)
+    trains_on: Any = engine_factory(config.engine, "engine", rules)
     engine_factory(config.engine, "engine", tested)
     if config.evaluation.referee:
         engine_factory(
@@ -42,6 +52,10 @@ def check(config: Config) -> None:
         )
     build_algorithm(config, rules)
     build_logger(config)
+    if config.evaluation.epilogue:
+        find_target({"_target_": config.evaluation.epilogue}, "evaluation.epilogue")
+    if runs_here:
+        trains_on.func.check_machine(bool(rules.camera), **trains_on.keywords)
 
 
 def while_training(config: Config) -> Config:
@@ -76,16 +90,17 @@ def build_rules(config: Config) -> Rules:
     from rlframe.env.task import Task
 
     task = _factory(config.task, "task", Task)()
-    readings = _readings(config, task)
+    camera = _camera(config, task)
+    readings = _readings(config, task, camera)
     for name, term in noise.items():
-        _aim(term, f"noise.{name}", task)
+        _aim(term, f"noise.{name}", task, camera)
     reward = {
         name: _reward_term(node, f"reward.{name}") for name, node in enabled(config.reward).items()
     }
     if not reward:
         raise UserError("The reward has no terms. Choose one with reward=NAME.")
     bins, safety = _bins(config, task), _safety(config, task, readings)
-    return Rules(task, readings, noise, reward, bins, safety, config.randomize)
+    return Rules(task, readings, noise, reward, bins, safety, config.randomize, camera)
 
 
 def engine_factory(node: Node, key: str, rules: Rules) -> partial[Engine]:
@@ -105,6 +120,8 @@ def engine_factory(node: Node, key: str, rules: Rules) -> partial[Engine]:
             f"{key}={node['name']} keeps its own physics, so of randomize only latency applies. "
             "A robot task takes the rest with engine=cpu."
         )
+    if rules.camera and not engine.has_cameras:
+        raise UserError(f"{key}={node['name']} has no camera. Choose another observation.")
     return partial(factory, task)
 
 
@@ -154,14 +171,30 @@ def _features(config: Config, task: Task) -> dict[str, Feature]:
     return enabled({**task.features(), **config.observation.features})
 
 
-def _readings(config: Config, task: Task) -> list[str]:
+def _camera(config: Config, task: Task) -> Camera | None:
+    if IMAGE in task.sensors or IMAGE not in (config.observation.readings or ()):
+        return None
+    if (camera := config.observation.camera) is None:
+        raise UserError("The reading 'image' needs a camera. Add observation=camera.")
+    if camera.vision.locate and camera.vision.outputs:
+        raise UserError("observation.camera.vision.locate needs its outputs to be null.")
+    if not (camera.vision.locate or camera.vision.end_to_end):
+        raise UserError("Nothing trains observation.camera.vision. Set its locate or end_to_end.")
+    return camera
+
+
+def _readings(config: Config, task: Task, camera: Camera | None) -> list[str]:
     from rlframe.policy.features import signal_sizes
 
-    for reading in config.observation.readings or ():
+    sizes, listed = _signal_sizes(task), config.observation.readings or list(task.sensors)
+    readings = [reading for reading in listed if not (camera and reading == IMAGE)]
+    for reading in readings:
         if reading not in task.sensors:
             raise unknown("reading", reading, task.sensors)
-    signal_sizes(_signal_sizes(task), _features(config, task))
-    return config.observation.readings or list(task.sensors)
+    if offered := config.observation.camera:
+        sizes[IMAGE] = offered.vision.outputs or task.sensors[task.located]
+    signal_sizes(sizes, _features(config, task))
+    return readings
 
 
 def _bins(config: Config, task: Task) -> list[int] | None:
@@ -184,9 +217,11 @@ def _safety(config: Config, task: Task, readings: list[str]) -> Safety | None:
     return config.safety
 
 
-def _aim(term: NoiseTerm, key: str, task: Task) -> None:
-    sizes = _signal_sizes(task)
+def _aim(term: NoiseTerm, key: str, task: Task, camera: Camera | None) -> None:
+    sizes = _signal_sizes(task) | ({IMAGE: 3 * camera.size**2} if camera else {})
     term.reading = term.reading or task.located
+    if term.reading == IMAGE and IMAGE not in sizes:
+        raise UserError(f"{key} acts on the camera's picture. Add observation=camera.")
     if term.reading not in sizes:
         raise unknown(f"{key}.reading", term.reading, sizes)
     size = sizes[term.reading]

@@ -4,7 +4,7 @@ A `Node` names a class or function in `_target_`, and that target's signature is
 """
 
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Final, Literal, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -18,6 +18,7 @@ from pydantic import (
 
 T = TypeVar("T")
 STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
+IMAGE: Final = "image"  # the camera's reading
 LARGEST_SIZE = 2.0  # scenes compile their bounding volumes for this multiple of an object
 
 
@@ -70,12 +71,42 @@ class Feature:
     squash: PositiveFloat | None = None  # tanh(value / squash): fine detail near zero
 
 
+Width = Annotated[int, Field(ge=1, le=1024)]
+
+
+@with_config(STRICT)
+@dataclass(frozen=True)
+class Vision:
+    """The network that turns a picture and the other readings into a few numbers, and its training."""
+
+    convolutions: Annotated[list[tuple[Width, Width, Width]], Field(min_length=1)]
+    hidden: Width
+    outputs: Width | None  # null: as many as the located reading has, which it can then estimate
+    locate: bool  # an auxiliary loss makes the outputs the true value of the located reading
+    end_to_end: bool  # the algorithm's own loss reaches it too
+    learning_rate: PositiveFloat  # this and the rest are of the auxiliary loss
+    epochs: PositiveInt
+    batch_size: PositiveInt
+    recolouring: Probability
+
+
+@with_config(STRICT)
+@dataclass(frozen=True)
+class Camera:
+    name: str
+    size: Annotated[int, Field(ge=16, le=512)]  # pixels a side
+    every: PositiveInt  # control steps from one picture to the next
+    shuffled: bool  # each world gets another's picture, to measure what the camera contributes
+    vision: Vision
+
+
 @with_config(STRICT)
 @dataclass
 class Observation:
     readings: Annotated[list[str], Field(min_length=1)] | None  # null: all that the task has
     # A feature is left out if it is null, or needs a reading that is not listed.
     features: dict[str, Feature | None] = field(default_factory=dict)
+    camera: Camera | None = None  # for the reading "image"
 
 
 @with_config(STRICT)
@@ -160,6 +191,8 @@ class Evaluation:
     validate_every: PositiveInt  # steps
     objective: Literal["success", "return"]  # on validation episodes, for a hyperparameter search
     referee: Node | None = None  # an engine; without one, the training engine gives the figure
+    videos: bool = False  # of a success and a failure, where the task and the machine can draw
+    epilogue: str | None = None  # import path of a function from a finished RunFolder to a text
 
 
 @with_config(STRICT)

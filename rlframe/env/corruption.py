@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-import torch
 from torch import Tensor
 
 from rlframe.config.schema import axis_indices
+from rlframe.devices import constant
 from rlframe.env.draws import Draws
 from rlframe.env.noise import NoiseTerm
 from rlframe.env.state import State
@@ -26,9 +26,9 @@ def corrupt(
         if term.reading is None or term.reading not in signals:
             continue
         signal, own_draws = signals[term.reading], draws[name]
-        axes = torch.tensor(axis_indices(term.axes, signal.shape[1]), device=signal.device)
-        value = signal.index_select(1, axes)
+        axes = None if term.axes is None else constant(axis_indices(term.axes, signal.shape[1]))
+        value = signal if axes is None else signal.index_select(1, axes)
         before = term.begin(value, own_draws["begin"]) if memory is None else memory[name]
         value, remembered[name] = term.corrupt(value, before, own_draws)
-        signals[term.reading] = signal.index_copy(1, axes, value)
+        signals[term.reading] = value if axes is None else signal.index_copy(1, axes, value)
     return signals, remembered

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import torch
 from torch import Tensor
 
-from rlframe.config.schema import Randomize, Safety
+from rlframe.config.schema import Camera, Randomize, Safety
 from rlframe.env.corruption import corrupt
 from rlframe.env.draws import Draws
 from rlframe.env.noise import NoiseTerm
@@ -20,12 +20,13 @@ class Rules:
     """The fields mirror the config's keys."""
 
     task: Task
-    readings: list[str]
+    readings: list[str]  # of the task's own sensors
     noise: dict[str, NoiseTerm]
     reward: dict[str, RewardTerm]
     bins: list[int] | None = None  # of each entry of a discrete action, evenly spaced over [-1, 1]
     safety: Safety | None = None
     randomize: Randomize = field(default_factory=Randomize)
+    camera: Camera | None = None  # if its picture is a reading too
 
     def first_reading(self, name: str, value: Tensor, noise_draws: Draws) -> Tensor:
         """What a sensor would read at the start of these episodes, if this were the true value."""

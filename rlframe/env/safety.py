@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from rlframe.config.schema import ForceStop, Safety, Workspace, axis_indices
+from rlframe.devices import constant
 from rlframe.errors import UserError, unknown
 from rlframe.kinematics import end_position, frames
 
@@ -88,7 +89,7 @@ def check_safety(safety: Safety, sizes: Mapping[str, int], action_size: int) -> 
 
 
 def _magnitude(stop: ForceStop, force: Tensor) -> Tensor:
-    magnitude: Tensor = force[..., axis_indices(stop.axes, force.shape[-1])].norm(dim=-1)
+    magnitude: Tensor = force[..., constant(axis_indices(stop.axes, force.shape[-1]))].norm(dim=-1)
     return magnitude
 
 
@@ -98,6 +99,6 @@ def _keep_inside(space: Workspace, action: Tensor, value: Tensor) -> Tensor:
     places = torch.stack([value, value + space.step * motion])
     if space.chain:
         places = end_position(frames(places, space.chain))
-    now, then = (places - places.clamp(*places.new_tensor([space.low, space.high]))).abs()
+    now, then = (places - places.clamp(*constant([space.low, space.high]))).abs()
     outward = (then > now).any(dim=1, keepdim=True) if space.chain else then > now
     return torch.cat([motion.masked_fill(outward, 0), rest], dim=1)

@@ -23,8 +23,11 @@ class State(dict[str, Tensor]):
 
 
 def where(mask: Tensor, new: Mapping[str, Tensor], old: Mapping[str, Tensor]) -> State:
-    """Rows of `new` for the masked worlds, rows of `old` for the rest."""
     return State(
-        (name, torch.where(mask.view(-1, *[1] * (value.ndim - 1)), value, old.get(name, value)))
-        for name, value in new.items()
+        (name, rows_where(mask, value, old.get(name, value))) for name, value in new.items()
     )
+
+
+def rows_where(mask: Tensor, new: Tensor, old: Tensor) -> Tensor:
+    """Rows of `new` for the masked worlds, rows of `old` for the rest."""
+    return torch.where(mask.view(-1, *[1] * (new.ndim - 1)), new, old)

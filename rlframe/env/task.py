@@ -32,6 +32,9 @@ class Task(ABC):
     # The rate of a sensor that is faster than the controller, whose state entry is <reading>_samples.
     sample_hz: ClassVar[float | None] = None
     most_test_worlds: ClassVar[int] = 250
+    opening_steps: ClassVar[int] = (
+        0  # they count toward the time limit, but not as steps of training
+    )
 
     name: str
 
@@ -51,6 +54,10 @@ class Task(ABC):
     def drive(self, action: Tensor, state: State) -> Tensor:
         """What the engine is told to do: the action, and any disturbance that the task adds."""
         return action
+
+    def opening(self, step: int, first_reading: Tensor, state: State) -> Tensor:
+        """What the engine is told to do at each of `opening_steps`, before the policy has a say."""
+        raise NotImplementedError
 
     def succeeded(self, state: State) -> Tensor | None:
         """Whether an episode that ends in this state is a success. None if the task has no such notion."""
@@ -79,6 +86,10 @@ class Task(ABC):
         """Derived features that a config cannot list, because the readings are not known in advance."""
         return {}
 
+    def place_of(self, value: Tensor, state: State) -> Tensor:
+        """Where in the world a value of the located reading lies, for a video to mark."""
+        return torch.nn.functional.pad(value, (0, 3 - value.shape[1]))
+
     def with_goal(self, state: State, goal: Tensor) -> State:
         """The state as it would have been with another goal. Only for a task that has `goal`."""
         raise NotImplementedError
@@ -90,6 +101,7 @@ class RobotTask(Task):
 
     scene: ClassVar[str]  # import path of its Scene, for the batched engines
     second_scene: ClassVar[str | None] = None  # of another Scene, for engine=second_model
+    gpu_scene: ClassVar[str | None] = None  # for engine=gpu, if Warp cannot run `scene`
     referee: ClassVar[str | None] = None  # import path of its Referee, for engine=robosuite
 
     seconds: PositiveFloat  # the time limit

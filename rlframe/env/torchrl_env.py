@@ -10,15 +10,17 @@ from torchrl.data import Bounded, Categorical, Composite, Unbounded
 from torchrl.envs import EnvBase
 from torchrl.envs.utils import make_composite_from_td
 
-from rlframe.env.worlds import Worlds, concatenate
+from rlframe.devices import moved, possibly
+from rlframe.env.worlds import Worlds, concatenate, rows_of
 
 
 class TorchRLEnv(EnvBase):
     """One step is one decision, held for `repeat` control steps.
 
     The policy's keys are `readings` and `memory`; it writes `("next", "memory")`, which comes back
-    as `memory`, zeroed when an episode starts. `truth` and `reading_error` are for losses alone,
-    as are `state`, `episode` and `noise_keys`, which are there only `with_state`.
+    as `memory`, zeroed when an episode starts. `truth`, `reading_error` and, with a camera,
+    `located` are for losses alone, as are `state`, `episode` and `noise_keys`,
+    which are there only `with_state`.
     """
 
     def __init__(
@@ -40,13 +42,15 @@ class TorchRLEnv(EnvBase):
     def observe(self, **more: Tensor) -> TensorDictBase:
         """The current observation of every world."""
         entries = {
-            "readings": dict(self.worlds.readings),
+            "readings": self.worlds.seen,
             "memory": self._memory,
             "is_init": self._is_init,
             "truth": self.worlds.rules.truth(self.worlds.state, self.worlds.readings),
             "reading_error": self.worlds.reading_error(),
             **{key: torch.zeros_like(self._is_init) for key in _ENDINGS},
         }
+        if self.worlds.rules.camera:
+            entries["located"] = self.worlds.state[self.worlds.rules.task.located]
         if self._with_state:
             entries["state"] = dict(self.worlds.state)
             entries |= {key: self.worlds.tally[key] for key in ("episode", "noise_keys")}
@@ -54,9 +58,10 @@ class TorchRLEnv(EnvBase):
 
     def take_finished_episodes(self) -> dict[str, Tensor]:
         """The episodes that have ended since the last call."""
-        nothing = self.worlds.episodes(torch.zeros(self.worlds.count, dtype=torch.bool))
-        finished, self._finished = self._finished, []
-        return concatenate([nothing, *finished])
+        self.worlds.engine.settle()
+        self._note_episodes(torch.zeros(self.worlds.count, dtype=torch.bool))
+        table, self._finished = concatenate(self._finished), []
+        return rows_of(table, table.pop("ended").nonzero()[:, 0])
 
     def step_and_maybe_reset(
         self, tensordict: TensorDictBase
@@ -74,6 +79,7 @@ class TorchRLEnv(EnvBase):
         }
 
     def load_state_dict(self, saved: Mapping[str, Any], *args: Any, **kwargs: Any) -> None:
+        saved = moved(saved, self.worlds.engine.device)
         self.worlds.load_state_dict(saved["worlds"])
         self._memory, self._is_init = saved["memory"], saved["is_init"]
         if not saved["worlds"]["engine"]:
@@ -81,8 +87,8 @@ class TorchRLEnv(EnvBase):
 
     def _step(self, tensordict: TensorDictBase) -> TensorDictBase:
         outcome = self.worlds.step(tensordict["action"], self.repeat)
-        if outcome.done.any():
-            self._finished.append(self.worlds.episodes(outcome.done))
+        if possibly(outcome.done):
+            self._note_episodes(outcome.done)
         self._memory = tensordict.get(("next", "memory"), self._memory)
         self._is_init = torch.zeros_like(self._is_init)
         return self.observe(
@@ -92,13 +98,17 @@ class TorchRLEnv(EnvBase):
             truncated=outcome.truncated[:, None],
         )
 
+    def _note_episodes(self, ended: Tensor) -> None:
+        # Picking the rows now would wait for a GPU.
+        self._finished.append(self.worlds.episodes() | {"ended": ended})
+
     def _reset(self, tensordict: TensorDictBase | None, **kwargs: Any) -> TensorDictBase:
         everywhere = torch.ones_like(self._is_init)
         mask = everywhere if tensordict is None else tensordict.get("_reset", everywhere)
         return self._restart(mask[:, 0])
 
     def _restart(self, mask: Tensor) -> TensorDictBase:
-        if mask.any():
+        if possibly(mask):
             self.worlds.reset(mask)
         self._is_init = mask[:, None]
         self._memory = self._memory.masked_fill(self._is_init, 0)

@@ -1,24 +1,23 @@
 """A batch of episodes in progress: engine -> true state -> rewards, and -> noise -> readings."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
-from rlframe.env.conditions import Conditions
+from rlframe.config.schema import IMAGE
+from rlframe.devices import possibly
 from rlframe.env.corruption import corrupt
 from rlframe.env.draws import Draws
+from rlframe.env.feed import Feed
+from rlframe.env.opening import Rehearsal, begin
 from rlframe.env.reward import rewards_by_term
 from rlframe.env.rules import Rules
 from rlframe.env.safety import Envelope
 from rlframe.env.state import State, where
-
-if TYPE_CHECKING:
-    from rlframe.sim.engine import Engine
+from rlframe.sim.batched import SceneEngine
+from rlframe.sim.engine import Engine
 
 
 class Outcome(NamedTuple):
@@ -45,11 +44,19 @@ class Worlds:
         self._envelope = rules.safety and Envelope(
             rules.safety, task.action_size, task.hz, task.sample_hz
         )
+        self._feed = Feed(rules, engine) if rules.camera else None
+        self._rehearsal = Rehearsal(rules)
         self.rewind()
 
-    def rewind(self) -> None:
-        """Makes the next reset start the stream's first episodes."""
-        self.tally = State(self.tally, episode=torch.arange(self.count) - self.count)
+    @property
+    def seen(self) -> dict[str, Tensor]:
+        """All that a policy is given: the readings, and the camera's latest picture."""
+        return {**self.readings, **({IMAGE: self._feed.pictures} if self._feed else {})}
+
+    def rewind(self, episodes: Tensor | None = None) -> None:
+        """Makes the next reset start these episodes, by default the stream's first."""
+        episodes = torch.arange(self.count) if episodes is None else episodes
+        self.tally = State(self.tally, episode=episodes - self.count)
 
     def reset(self, mask: Tensor | None = None) -> None:
         """Starts the next episode in the masked worlds, by default in all."""
@@ -57,19 +64,18 @@ class Worlds:
         episode = self.tally.episode + self.count
         draws = Draws.of(self.stream, episode)
         task = self.rules.task
-        misread = partial(self.rules.first_reading, task.located, noise_draws=draws["noise"])
-        measured = self.engine.reset(
-            mask, Conditions(draws["start"], self.rules.randomize, misread)
-        )
-        measured["action"] = torch.zeros(self.count, task.action_size)
-        state = task.begin(measured, draws["task"])
-        signals = {**self._sensed(state), "action": measured.action}
+        if task.opening_steps and isinstance(self.engine, SceneEngine):
+            start, state = self._rehearsal.starts(self.stream, episode.tolist())
+            self.engine.place(mask, start)
+        else:
+            state = begin(self.rules, self.engine, mask, draws)
+        signals = {**self._sensed(state), "action": torch.zeros(self.count, task.action_size)}
         readings, noise_memory = corrupt(self.rules.noise, signals, None, draws["noise"])
         del readings["action"]
         tally = State(
             episode=episode,
             noise_keys=draws["noise"].keys,
-            steps=torch.zeros_like(episode),
+            steps=torch.full_like(episode, task.opening_steps),
             returns=torch.zeros(self.count, len(self.rules.reward)),
             blew_up=torch.zeros_like(mask),
             first_position=state[task.located],
@@ -79,10 +85,13 @@ class Worlds:
             tally |= self._envelope.watch(readings, self._envelope.begin(self.count))
             tally |= dict.fromkeys(("action_sum", "largest_action"), torch.zeros(self.count))
         self._update(mask, (state, readings, noise_memory, tally))
+        if self._feed:
+            self._feed.restart(mask, self.state, self.tally.noise_keys)
 
     def stagger(self) -> None:
         """Shortens the current episodes by differing amounts, so that the worlds fall out of step."""
-        self.tally["steps"] = torch.arange(self.count) * self.rules.task.horizon // self.count
+        left = self.rules.task.horizon - self.tally.steps
+        self.tally["steps"] = self.tally.steps + torch.arange(self.count) * left // self.count
 
     def step(self, action: Tensor, repeat: int = 1) -> Outcome:
         """Holds `action` for `repeat` control steps. A world that ends on the way stays as it ended."""
@@ -90,20 +99,22 @@ class Worlds:
         for _ in range(repeat - 1):
             ended, before = outcome.done, self._parts()
             later = self._control_step(action)
-            if ended.any():
+            if possibly(ended):
                 self._update(ended, before)
             outcome = Outcome(
                 outcome.reward + later.reward.masked_fill(ended, 0),
                 outcome.terminated | (later.terminated & ~ended),
                 outcome.truncated | (later.truncated & ~ended),
             )
+        if self._feed:
+            self._feed.advance(repeat, self.state, self.tally.noise_keys)
         return outcome
 
     def reading_error(self) -> Tensor:
         return self.rules.reading_error(self.state, self.readings)
 
-    def episodes(self, mask: Tensor) -> dict[str, Tensor]:
-        """A table of the masked worlds' episodes as they stand, one row each.
+    def episodes(self, mask: Tensor | None = None) -> dict[str, Tensor]:
+        """A table of the masked worlds' episodes as they stand, one row each. By default all.
 
         It has no `success` column if the task has no notion of it.
         """
@@ -124,10 +135,11 @@ class Worlds:
             columns["stopped"] = tally.stopped
             columns["figure/mean_action_%"] = 100 * tally.action_sum / tally.steps
             columns["figure/largest_action_%"] = 100 * tally.largest_action
-        return {name: column[mask] for name, column in columns.items()}
+        return columns if mask is None else rows_of(columns, mask)
 
     def state_dict(self) -> dict[str, Any]:
         parts = {name: dict(getattr(self, name)) for name in self._PARTS}
+        parts |= {"feed": self._feed.state_dict()} if self._feed else {}
         return {"steps": self.steps, "engine": self.engine.state_dict(), **parts}
 
     def load_state_dict(self, saved: Mapping[str, Any]) -> None:
@@ -136,6 +148,8 @@ class Worlds:
             self.engine.load_state_dict(saved["engine"])
         for name in self._PARTS:
             setattr(self, name, State(saved[name]))
+        if self._feed:
+            self._feed.load_state_dict(saved["feed"])
 
     def _control_step(self, action: Tensor) -> Outcome:
         task, noise = self.rules.task, self.rules.noise
@@ -148,9 +162,9 @@ class Worlds:
         measured["action"] = action
         state = task.advance(self.state, measured)
         rewards = rewards_by_term(self.rules.reward, state)
-        if blew_up.any():  # what the engine measured there is garbage
+        if possibly(blew_up):  # what the engine measured there is garbage
             state = where(blew_up, self.state, state)
-            rewards[blew_up] = 0
+            rewards = rewards.masked_fill(blew_up[:, None], 0)
         self.state = state
         self.readings, reading_memory = corrupt(
             noise, self._sensed(state), self.noise_memory, draws
@@ -199,6 +213,10 @@ class Worlds:
 
 def _columns(prefix: str, names: str | list[str], table: Tensor) -> dict[str, Tensor]:
     return {f"{prefix}/{name}": column for name, column in zip(names, table.T, strict=False)}
+
+
+def rows_of(table: Mapping[str, Tensor], chosen: Tensor) -> dict[str, Tensor]:
+    return {name: column[chosen] for name, column in table.items()}
 
 
 def concatenate(tables: list[dict[str, Tensor]]) -> dict[str, Tensor]:

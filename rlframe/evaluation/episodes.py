@@ -1,5 +1,6 @@
 """Plays held-out episodes: deterministic, at full difficulty, and the same for every policy."""
 
+import copy
 import csv
 import io
 from collections import defaultdict
@@ -12,8 +13,8 @@ from torch import Tensor
 
 from rlframe.config.build import build_rules, engine_factory
 from rlframe.config.schema import Config, Node
-from rlframe.env.worlds import Worlds, concatenate
-from rlframe.errors import UserError
+from rlframe.devices import moved
+from rlframe.env.worlds import Worlds, concatenate, rows_of
 from rlframe.files import write_atomically
 from rlframe.policy.actor import Actor
 from rlframe.training.metrics import Row, cell, scores
@@ -33,8 +34,7 @@ def score(
     may_stop: Callable[[], None] = lambda: None,
 ) -> Table:
     """The first `episodes` test episodes, with progress shown. `may_stop` can end it by raising."""
-    if missing := set(actor.interface.readings) - set(build_rules(config).readings):
-        raise UserError(f"The policy needs {', '.join(sorted(missing))} in observation.readings.")
+    actor.interface.check_against(build_rules(config))
     with (
         open_worlds(config, engine, TEST, episodes) as worlds,
         Progress(f"Testing on {engine['name']}", episodes, "episodes") as progress,
@@ -44,7 +44,8 @@ def score(
             may_stop()
             progress.show(done, means)
 
-        return play(worlds, actor, episodes, on_progress)
+        there = copy.deepcopy(actor).to(worlds.engine.device)
+        return moved(play(worlds, there, episodes, on_progress), "cpu")
 
 
 @contextmanager
@@ -69,7 +70,7 @@ def play(
     memory = torch.zeros(worlds.count, actor.memory_size)
     tables, done, sums = [], 0, defaultdict[str, float](float)
     while True:
-        action, memory = actor(worlds.readings, memory)
+        action, memory = actor(worlds.seen, memory)
         ended = worlds.step(action, actor.interface.repeat).done
         if (wanted := ended & (worlds.tally.episode < episodes)).any():
             tables.append(worlds.episodes(wanted))
@@ -83,9 +84,9 @@ def play(
             worlds.reset(wanted)
             worlds.engine.idle = worlds.tally.episode >= episodes
             memory = memory.masked_fill(wanted[:, None], 0)
+    worlds.engine.settle()
     table = concatenate(tables)
-    order = table["episode"].argsort()
-    return {name: column[order] for name, column in table.items()}
+    return rows_of(table, table["episode"].argsort())
 
 
 def write_episodes(tables: Mapping[str, Table], path: Path) -> None:

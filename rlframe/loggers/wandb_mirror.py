@@ -91,6 +91,11 @@ def mirror(
         artifact = import_wandb().Artifact(f"policy-{manifest['id']}", type="model")
         artifact.add_file(str(folder.policy), policy="immutable", skip_cache=True)
         run.log_artifact(artifact)
+        for outcome, file in folder.videos.items():
+            if file.exists():
+                run.log(
+                    {f"video/{outcome}": import_wandb().Video(str(file), format="mp4")}, step=sent
+                )
     place = (
         {"url": run.url, "entity": run.entity, "project": run.project} if mode == "online" else None
     )

@@ -9,7 +9,8 @@ from typing import ClassVar
 from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from rlframe.config.schema import Safety
+from rlframe.config.schema import Camera, Safety
+from rlframe.devices import constant
 from rlframe.env.actions import NativeAction
 from rlframe.env.rules import Rules
 from rlframe.env.safety import readings_watched
@@ -29,10 +30,22 @@ class Interface:
     native_action: NativeAction | None = None
     safety: Safety | None = None
     sample_hz: PositiveFloat | None = None  # of the force sensor, if it is faster than `hz`
+    camera: Camera | None = None  # if it also reads `image`
+
+    def check_against(self, rules: Rules) -> None:
+        """Raises UserError unless these rules give it what it reads."""
+        if missing := set(self.readings) - set(rules.readings):
+            raise UserError(
+                f"The policy needs {', '.join(sorted(missing))} in observation.readings."
+            )
+        if self.camera and self.camera.size != (rules.camera and rules.camera.size):
+            raise UserError(
+                f"The policy needs image, with observation.camera.size={self.camera.size}."
+            )
 
     def bin_values(self, indices: Tensor) -> Tensor:
         """The action in [-1, 1] that picks these bins."""
-        return 2 * indices / (indices.new_tensor(self.bins) - 1).clamp(min=1) - 1
+        return 2 * indices / (constant(self.bins) - 1).clamp(min=1) - 1
 
 
 class Actor(nn.Module, ABC):
@@ -55,7 +68,9 @@ class Script(Actor):
     needs: ClassVar[tuple[str, ...]]
 
 
-def interface_for(rules: Rules, readings: Sequence[str], repeat: int) -> Interface:
+def interface_for(
+    rules: Rules, readings: Sequence[str], repeat: int, camera: Camera | None = None
+) -> Interface:
     task = rules.task
     return Interface(
         {name: task.sensors[name] for name in readings},
@@ -67,6 +82,7 @@ def interface_for(rules: Rules, readings: Sequence[str], repeat: int) -> Interfa
         task.native_action,
         rules.safety,
         task.sample_hz,
+        camera,
     )
 
 

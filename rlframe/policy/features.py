@@ -5,23 +5,34 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor, nn
 
-from rlframe.config.schema import Feature
+from rlframe.config.schema import IMAGE, Feature
 from rlframe.env.categories import one_hot
 from rlframe.errors import UserError, unknown
 from rlframe.kinematics import end_position, frames, jacobian
 from rlframe.policy.actor import Interface
+from rlframe.policy.vision import VisionNetwork
 
 
 class Features(nn.Module):
-    """Every reading, then the derived features. Their memory is a flag, then what they compare with."""
+    """Every reading, then the derived features. A picture counts as what `vision` makes of it.
 
-    def __init__(self, interface: Interface, derived: Mapping[str, Feature]) -> None:
+    Their memory is a flag, then what they compare with, then the memory of `vision`.
+    """
+
+    def __init__(
+        self,
+        interface: Interface,
+        derived: Mapping[str, Feature],
+        vision: VisionNetwork | None = None,
+    ) -> None:
         super().__init__()
         self._readings = {name: interface.categories.get(name) for name in interface.readings}
         sizes = {
             name: sum(count for _, count in ranges) if ranges else interface.readings[name]
             for name, ranges in self._readings.items()
         }
+        self.vision = vision
+        sizes |= {IMAGE: vision.size} if vision else {}
         self.derived: dict[str, Feature] = {}
         for name, feature in derived.items():
             if {feature.of, feature.minus, feature.through} <= {
@@ -34,6 +45,7 @@ class Features(nn.Module):
         sizes = signal_sizes(sizes | {"action": interface.action_size}, self.derived)
         self.size = sum(sizes.values()) - interface.action_size
         self._kept_sizes = [sizes[name] for name, each in self.derived.items() if each.since]
+        self._kept_sizes += [vision.memory_size] if vision else []
         self.memory_size = 1 + sum(self._kept_sizes)
 
     def forward(self, signals: Mapping[str, Tensor], memory: Tensor) -> tuple[Tensor, Tensor]:
@@ -42,6 +54,8 @@ class Features(nn.Module):
         started, references = flag > 0, iter(kept)
         values = {name: one_hot(signals[name], ranges) for name, ranges in self._readings.items()}
         values["action"] = signals["action"]
+        if self.vision:
+            values[IMAGE], sight_memory = self.vision(signals, kept[-1])
         keep, poses = [torch.ones_like(flag)], {}
         for name, feature in self.derived.items():
             value = values[feature.of]
@@ -62,6 +76,7 @@ class Features(nn.Module):
                 value = value / (value.norm(dim=-1, keepdim=True) + feature.direction)
             values[name] = torch.tanh(value / feature.squash) if feature.squash else value
         del values["action"]
+        keep += [sight_memory] if self.vision else []
         return torch.cat([*values.values()], dim=-1), torch.cat(keep, dim=-1)
 
 
@@ -89,32 +104,3 @@ def signal_sizes(given: Mapping[str, int], derived: Mapping[str, Feature]) -> di
             size = len(arm.chain)
         sizes[name] = size * (feature.steps if feature.since else 1)
     return sizes
-
-
-class Normaliser(nn.Module):
-    """Standardises by running statistics, which change only when `update` is called."""
-
-    mean: Tensor
-    variance: Tensor
-    count: Tensor
-
-    def __init__(self, size: int) -> None:
-        super().__init__()
-        self.register_buffer("mean", torch.zeros(size))
-        self.register_buffer("variance", torch.ones(size))
-        self.register_buffer("count", torch.zeros((), dtype=torch.int64))
-
-    def forward(self, values: Tensor) -> Tensor:
-        return ((values - self.mean) * (self.variance + 1e-6).rsqrt()).clamp(-10, 10)
-
-    def undo(self, standardised: Tensor) -> Tensor:
-        return standardised * (self.variance + 1e-6).sqrt() + self.mean
-
-    def update(self, values: Tensor) -> None:
-        values = values.flatten(end_dim=-2)
-        self.count += len(values)
-        share = len(values) / self.count
-        variance, mean = torch.var_mean(values, dim=0, correction=0)
-        shift = mean - self.mean
-        self.mean += share * shift
-        self.variance += share * (variance - self.variance + (1 - share) * shift.square())

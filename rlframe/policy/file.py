@@ -20,9 +20,10 @@ from rlframe.policy.actor import Actor, Interface, Script
 from rlframe.policy.features import Features
 from rlframe.policy.network import NetworkActor
 from rlframe.policy.table import TableActor
+from rlframe.policy.vision import VisionNetwork
 from rlframe.training.run_folder import RunFolder
 
-FORMAT = 2
+FORMAT = 3
 # The layers of torch.nn that a file may name, and the arguments that describe each.
 _LAYERS = {
     "Linear": ("in_features", "out_features"),
@@ -77,6 +78,7 @@ def describe(actor: Actor) -> dict[str, Any]:
         return description | {"script": f"{type(actor).__module__}:{type(actor).__qualname__}"}
     return description | {
         "features": [[name, asdict(feature)] for name, feature in actor.features.derived.items()],
+        "vision": actor.features.vision and actor.features.vision.size,
         "encoder": [_describe_layer(layer) for layer in actor.encoder],
         "core": _describe_layer(actor.core) if actor.core else None,
         "head": [_describe_layer(layer) for layer in actor.head],
@@ -101,9 +103,9 @@ def _build(description: dict[str, Any]) -> Actor:
         return TableActor(interface)
     if "script" in description:
         return _find_script(description["script"])(interface)
-    features = Features(
-        interface, {name: Feature(**fields) for name, fields in description["features"]}
-    )
+    derived = {name: Feature(**fields) for name, fields in description["features"]}
+    vision = VisionNetwork(interface, description["vision"]) if interface.camera else None
+    features = Features(interface, derived, vision)
     encoder, head = (
         nn.Sequential(*map(_build_layer, description[part])) for part in ("encoder", "head")
     )

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor, nn
 
+from rlframe.devices import constant
 from rlframe.policy.actor import Actor, Interface
-from rlframe.policy.features import Features, Normaliser
+from rlframe.policy.features import Features
+from rlframe.policy.normaliser import Normaliser
 
 
 class NetworkActor(Actor):
@@ -75,7 +77,7 @@ class NetworkActor(Actor):
 
     def scores(self, output: Tensor) -> Tensor:
         """For discrete actions, the head's output as (..., entries, bins)."""
-        bins = output.new_tensor(self.interface.bins)
+        bins = constant(self.interface.bins)
         scores: Tensor = output.unflatten(-1, (len(bins), -1))
         absent = torch.arange(scores.shape[-1], device=output.device) >= bins[:, None]
         return scores.masked_fill(absent, -1e9)

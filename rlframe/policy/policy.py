@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike, NDArray
 
-from rlframe.config.schema import Safety
+from rlframe.config.schema import IMAGE, Safety
 from rlframe.env.safety import Envelope
 from rlframe.policy.actor import Actor
 
@@ -18,8 +18,10 @@ class Policy:
     def __init__(self, actor: Actor) -> None:
         self._actor = actor
         self.hz = actor.interface.hz
-        self.readings = dict(actor.interface.readings)  # the names it needs, and their sizes
         interface = actor.interface
+        self.readings = dict(interface.readings)  # the names it needs, and their sizes
+        self._camera = interface.camera
+        self.readings |= {IMAGE: 3 * self._camera.size**2} if self._camera else {}
         self.sample_hz = interface.sample_hz or self.hz  # the rate at which to call `check_force`
         self._safety = interface.safety or Safety()
         self._envelope = Envelope(self._safety, interface.action_size, self.hz, self.sample_hz)
@@ -60,11 +62,13 @@ class Policy:
         action, native = self._guard["sent"].numpy(), self._actor.interface.native_action
         return native.of(action)[0] if native else action[0].copy()
 
-    def _check(self, name: str, readings: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
+    def _check(self, name: str, readings: Mapping[str, ArrayLike]) -> NDArray[Any]:
         if name not in readings:
             raise KeyError(
                 f"The reading '{name}' is missing. This policy needs {', '.join(self.readings)}."
             )
+        if self._camera and name == IMAGE:
+            return _picture(readings[name], self._camera.size)
         value = np.array(readings[name], dtype=np.float32)
         batched = value.ndim > 1 and len(value) == 1  # a Gymnasium matrix or scalar is welcome
         if batched or value.size != self.readings[name]:
@@ -74,3 +78,13 @@ class Policy:
         if not np.isfinite(value).all():
             raise ValueError(f"The reading '{name}' is not finite: {value}.")
         return value.ravel()
+
+
+def _picture(reading: ArrayLike, size: int) -> NDArray[np.uint8]:
+    picture = np.array(reading, order="C")
+    if (picture.dtype, picture.shape) != (np.uint8, (size, size, 3)):
+        raise ValueError(
+            f"The reading 'image' is {picture.dtype} of shape {picture.shape}, "
+            f"not uint8 of shape {(size, size, 3)}."
+        )
+    return picture

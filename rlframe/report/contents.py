@@ -1,6 +1,7 @@
 """What a report says, in order. The HTML page, the paper files and the W&B report all render this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from matplotlib.figure import Figure
 from pandas import DataFrame
@@ -19,10 +20,11 @@ class Section:
     note: str
     table: DataFrame | None = None
     figure: Figure | None = None
+    videos: dict[str, Path] = field(default_factory=dict)  # by caption
 
     @property
     def applies(self) -> bool:
-        return self.table is not None or self.figure is not None
+        return self.table is not None or self.figure is not None or bool(self.videos)
 
 
 def contents(study: Study) -> list[Section]:
@@ -61,6 +63,19 @@ def contents(study: Study) -> list[Section]:
             "deterministic and at full difficulty; training has exploration noise and the curriculum."
             + cut,
             figure=figures.learning_curves(shown),
+        ),
+        Section(
+            "videos",
+            "Videos",
+            "A test episode of each outcome, played on the cpu engine. The green cross is the true "
+            "position, and the blue one the believed." + cut,
+            videos={
+                f"{each.label}: {outcome}": file
+                for each in shown
+                for run in reversed(each.counted)
+                for outcome, file in run.folder.videos.items()
+                if file.is_file() and not file.is_symlink()
+            },
         ),
         Section(
             "robustness",

@@ -20,6 +20,7 @@ def write_page(title: str, sections: Sequence[Section], out: Path) -> None:
     templates.filters["svg_base64"] = lambda figure: base64.b64encode(
         render(figure, "svg")
     ).decode()
+    templates.filters["file_base64"] = lambda file: base64.b64encode(file.read_bytes()).decode()
     write_atomically(
         out, templates.get_template("page.html.jinja").render(title=title, sections=sections)
     )

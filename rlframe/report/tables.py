@@ -116,22 +116,27 @@ def first_episodes(experiments: Sequence[Experiment]) -> DataFrame | None:
     for experiment in experiments:
         for run in [run for run in experiment.counted if len(run.episodes)][:1]:
             scored = run.episodes[run.episodes["engine"] == run.result["evaluation"]["engine"]]
-            for _, episode in scored.head(_EPISODES_SHOWN).iterrows():
-                true, read = (
-                    episode.filter(regex=f"^{kind}/").to_numpy(float) for kind in ("true", "read")
-                )
-                rows.append(
-                    {
-                        "config": experiment.label,
-                        "episode": episode["episode"],
-                        "true position": ", ".join(f"{value:.3f}" for value in true),
-                        "noisy position": ", ".join(f"{value:.3f}" for value in read),
-                        "noise (mm)": 1000 * np.linalg.norm(read - true),
-                        "score": episode["return"],
-                        "success": {1: "yes", 0: "no"}.get(episode.get("success"), ""),
-                    }
-                )
+            rows += [{"config": experiment.label} | row for row in episode_rows(scored)]
     return DataFrame(rows) if rows else None
+
+
+def episode_rows(episodes: DataFrame) -> list[dict[str, object]]:
+    rows = []
+    for _, episode in episodes.head(_EPISODES_SHOWN).iterrows():
+        true, read = (
+            episode.filter(regex=f"^{kind}/").to_numpy(float) for kind in ("true", "read")
+        )
+        rows.append(
+            {
+                "episode": episode["episode"],
+                "true position": ", ".join(f"{value:.3f}" for value in true),
+                "noisy position": ", ".join(f"{value:.3f}" for value in read),
+                "noise (mm)": 1000 * np.linalg.norm(read - true),
+                "score": episode["return"],
+                "success": {1: "yes", 0: "no"}.get(episode.get("success"), ""),
+            }
+        )
+    return rows
 
 
 def findings_of(study: Study) -> DataFrame:

@@ -7,10 +7,14 @@ from pathlib import Path
 import mujoco
 
 
-def load_asset(asset: str, colliding: bool = False, sites: Collection[str] = ()) -> mujoco.MjSpec:
+def asset_path(asset: str) -> Path:
     package = find_spec("robosuite")  # finds the files without the second that importing takes
     assert package and package.origin
-    spec = mujoco.MjSpec.from_file(str(Path(package.origin).parent / "models" / "assets" / asset))
+    return Path(package.origin).parent / "models" / "assets" / asset
+
+
+def load_asset(asset: str, colliding: bool = False, sites: Collection[str] = ()) -> mujoco.MjSpec:
+    spec = mujoco.MjSpec.from_file(str(asset_path(asset)))
     for geom in list(spec.geoms):
         if not (colliding and geom.conaffinity):
             spec.delete(geom)

@@ -4,8 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, Self
 
+import torch
 from torch import Tensor
 
+from rlframe.config.schema import Camera
 from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 from rlframe.env.task import Task
@@ -15,6 +17,8 @@ class Engine(ABC):
     """Built as `Engine(task, worlds, **options)`. It may hold fewer worlds than were asked for."""
 
     randomises = False  # whether it applies the physical entries of `randomize`
+    has_cameras = False
+    device = torch.device("cpu")  # of every tensor that it takes and gives
     worlds: int
     idle: Tensor | None = None  # worlds whose results nobody will read, and which need no stepping
     physics_seconds = 0.0  # wall time spent inside the simulator
@@ -23,6 +27,10 @@ class Engine(ABC):
     def runs(task: Task) -> bool:
         return True
 
+    @staticmethod  # noqa: B027
+    def check_machine(camera: bool, **options: Any) -> None:
+        """Raises UserError if this machine lacks something that the engine needs."""
+
     @abstractmethod
     def reset(self, mask: Tensor, conditions: Conditions) -> State:
         """Starts new episodes in the masked worlds. Only their rows of the result are meaningful."""
@@ -30,6 +38,17 @@ class Engine(ABC):
     @abstractmethod
     def step(self, action: Tensor) -> tuple[State, Tensor]:
         """One control step. Returns the measurements, and which worlds blew up."""
+
+    def settle(self) -> None:  # noqa: B027
+        """Waits for the steps so far, and raises UserError if their physics cannot be trusted."""
+
+    def open_camera(self, camera: Camera) -> None:
+        """Called before the first reset."""
+        raise NotImplementedError
+
+    def pictures(self, chosen: Tensor, state: State) -> Tensor:
+        """What the camera sees in the worlds with these numbers: (chosen, size, size, 3) bytes."""
+        raise NotImplementedError
 
     def _busy(self) -> list[int]:
         return (

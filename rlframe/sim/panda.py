@@ -14,6 +14,7 @@ FINGER_TRAVEL = 0.04  # m
 GRIPPER_LENGTH = 0.097  # m, from the flange to the point between the fingertips
 CLOSING = (-0.08, 0.08)  # m/s; each finger's target moves a tenth of its travel every control step
 
+ARM_ASSET, GRIPPER_ASSET = "robots/panda/robot.xml", "grippers/panda_gripper.xml"
 ARM_JOINTS = tuple(f"joint{number}" for number in range(1, 8))
 FINGER_BODIES = ("leftfinger", "rightfinger")
 HAND_SITE = "grip_site"
@@ -25,7 +26,7 @@ def panda(base_position: tuple[float, float, float]) -> mujoco.MjSpec:
 
     The gripper's two actuators take the speed of their target: `CLOSING`, or its negative.
     """
-    spec = load_asset("robots/panda/robot.xml")
+    spec = load_asset(ARM_ASSET)
     for actuator in list(spec.actuators):
         spec.delete(actuator)
     for number, name in enumerate(ARM_JOINTS, start=1):
@@ -49,7 +50,7 @@ def limp_wrench(spec: mujoco.MjSpec) -> NDArray[np.float64]:
 
 
 def gripper() -> mujoco.MjSpec:
-    spec = load_asset("grippers/panda_gripper.xml", colliding=True, sites=(HAND_SITE, "ft_frame"))
+    spec = load_asset(GRIPPER_ASSET, colliding=True, sites=(HAND_SITE, "ft_frame"))
     for geom in spec.geoms:
         geom.contype, geom.conaffinity = 0, 1  # with the scene, not with itself
         geom.condim = 3

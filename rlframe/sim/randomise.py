@@ -1,8 +1,8 @@
 """Mass, friction and servo gains, changed alike in every scene. Size is each scene's own to apply."""
 
-import torch
 from torch import Tensor
 
+from rlframe.devices import constant
 from rlframe.env.conditions import Conditions
 from rlframe.sim.scene import Changes, Scene
 
@@ -14,9 +14,7 @@ def randomised(scene: Scene, changes: Changes, conditions: Conditions) -> Change
     def scale(name: str, array: str, row: int | None) -> None:
         if getattr(conditions.randomize, name):
             nominal = getattr(model, array)
-            usual = torch.tensor(nominal if row is None else nominal[row], dtype=torch.float32)[
-                None
-            ]
+            usual = constant([(nominal if row is None else nominal[row]).tolist()])
             values: Tensor = changes.get((array, row), usual)
             changes[array, row] = (
                 conditions.factor(name).view(-1, *[1] * (values.ndim - 1)) * values

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import asdict
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,26 +10,42 @@ import torch
 from pydantic import PositiveInt
 from torch import Tensor
 
+from rlframe.config.schema import Camera
 from rlframe.cores import allotted_cores
 from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 from rlframe.env.task import RobotTask, Task
 from rlframe.sim.engine import Engine
+from rlframe.sim.gl import gl_backend
 from rlframe.sim.worker import Worker
 
 
 class RobosuiteEngine(Engine):
+    has_cameras = True
+
     @staticmethod
     def runs(task: Task) -> bool:
         return isinstance(task, RobotTask) and task.referee is not None
 
     def __init__(self, task: RobotTask, worlds: int, max_workers: PositiveInt) -> None:
         self.worlds = min(worlds, max_workers, allotted_cores())
-        self._workers = [
-            Worker("rlframe.sim.referee:SeededReferee", task.referee, asdict(task))
-            for _ in range(self.worlds)
-        ]
-        self._latest: list[dict[str, Any]] = [{} for _ in self._workers]
+        self._task, self._gl = task, "disable"
+        self._latest: list[dict[str, Any]] = [{} for _ in range(self.worlds)]
+
+    @cached_property
+    def _workers(self) -> list[Worker]:
+        """Not before it is known whether they must draw."""
+        arguments = (self._task.referee, asdict(self._task), self._gl)
+        return [Worker("rlframe.sim.referee:SeededReferee", *arguments) for _ in self._latest]
+
+    def open_camera(self, camera: Camera) -> None:
+        self._camera, self._gl = camera, gl_backend()
+
+    def pictures(self, chosen: Tensor, state: State) -> Tensor:
+        workers = [self._workers[world] for world in chosen.tolist()]
+        for worker in workers:
+            worker.send("picture", self._camera.name, self._camera.size)
+        return torch.from_numpy(np.stack([worker.receive() for worker in workers]))
 
     def reset(self, mask: Tensor, conditions: Conditions) -> State:
         seeds = [key % 2**64 for key in conditions.draws.keys.tolist()]
@@ -39,7 +56,7 @@ class RobosuiteEngine(Engine):
         return measured, measured.pop("blew_up")
 
     def close(self) -> None:
-        for worker in self._workers:
+        for worker in vars(self).get("_workers", ()):
             worker.close()
 
     def _call(self, method: str, arguments: dict[int, Any]) -> State:

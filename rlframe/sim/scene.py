@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from torch import Tensor
 
+from rlframe.devices import constant
 from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 
 if TYPE_CHECKING:
-    from mujoco import MjModel
+    from mujoco import MjModel, MjSpec
 
 # To the model, keyed by array and row: ("geom_size", cube.id) -> (worlds, 3). None is every row.
 Changes = dict[tuple[str, int | None], Tensor]
@@ -26,6 +27,15 @@ class Start:
     qpos: Tensor
     act: Tensor | None = None
     model: Changes = field(default_factory=dict)
+
+
+@dataclass
+class Pose:
+    """What a picture of each world takes."""
+
+    qpos: Tensor
+    model: Changes
+    marks: list[Tensor]  # up to two places: a true one, then a believed one
 
 
 @dataclass
@@ -44,7 +54,10 @@ class Physics:
 class Scene(ABC):
     """Built as `Scene(task)`. Its time step must divide the task's control period."""
 
-    model: MjModel
+    spec: MjSpec
+    model: MjModel  # compiled from `spec`
+    view = "frontview"  # the camera that videos use
+    mark_scale = 1.0  # of the crosses that point out a place in a video
     loads: tuple[str, ...] = ()  # the bodies whose mass `randomize.mass` changes
     fresh_sensors = False  # pays one more substep, so that the last sensor row belongs to qpos
 
@@ -61,6 +74,9 @@ class Scene(ABC):
 
     @abstractmethod
     def measure(self, physics: Physics) -> State: ...
+
+    def dress(self, spec: MjSpec) -> None:  # noqa: B027
+        """Adds to a copy of `spec` what only cameras need. It must add no joint."""
 
     def solid_box(self, name: str, half_size: Tensor, density: float) -> Changes:
         """Resizes a body and its geom of the same name."""
@@ -80,7 +96,7 @@ class Scene(ABC):
 
     def touching(self, physics: Physics, *sensors: str) -> Tensor:
         """Whether every one of these contact sensors finds a contact."""
-        found = [self.sensor(name).start for name in sensors]
+        found = constant([int(self.sensor(name).start) for name in sensors])
         return (physics.sensordata[:, -1, found] > 0).all(dim=1)
 
     def _sensor(self, name: str) -> slice:

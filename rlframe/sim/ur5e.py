@@ -4,13 +4,14 @@ import mujoco
 
 from rlframe.sim.assets import load_asset
 
+ASSET = "robots/ur5e/robot.xml"
 _STIFFNESS = (500.0, 500.0, 500.0, 100.0, 100.0, 100.0)  # N m / rad; far stiffer servos cannot feel
 _DAMPING_SECONDS = 0.1
 
 
 def ur5e() -> mujoco.MjSpec:
     """No actuators, and nothing collides. The base is turned to the frame of ur5e_chain."""
-    spec = load_asset("robots/ur5e/robot.xml")
+    spec = load_asset(ASSET)
     spec.body("base").quat = (0, 0, 0, 1)
     spec.body("right_hand").quat = (0.5**0.5, -(0.5**0.5), 0, 0)  # the file rounds it
     for actuator in list(spec.actuators):

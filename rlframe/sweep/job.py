@@ -14,7 +14,9 @@ from rlframe.training.stopping import Stopped, StopRequest
 class Job(Checkpointable):
     """Submitit requeues only a Checkpointable. There is no state to carry: it is all in the folder."""
 
-    def __call__(self, path: str) -> None:
+    def __call__(self, path: str, gpu: str | None = None) -> None:
+        if gpu:
+            os.environ["CUDA_VISIBLE_DEVICES"] = gpu  # Submitit's local executor hides them all
         folder = RunFolder(Path(path))
         with folder.log.open("ab") as log:
             for stream in (sys.stdout, sys.stderr):

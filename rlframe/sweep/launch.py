@@ -105,7 +105,7 @@ class Sweep:
             run.refuse_if_taken()
             jobs[run.path] = (run, typed(composed), overrides)
         for _, config, _ in jobs.values():
-            check(config)
+            check(config, runs_here=self._cluster.launcher == "local")
         if self._code is None:
             self._code = Code(config for _, config, _ in jobs.values())
             self._folder.create(self._cluster_overrides, self._config_dirs)

@@ -1,4 +1,6 @@
-"""Local sweeps. A detached dispatcher hands jobs to Submitit, as many at a time as there are cores."""
+"""Local sweeps. A detached dispatcher hands jobs to Submitit, as many at a time as there are cores,
+or GPUs if the jobs need one.
+"""
 
 import json
 import os
@@ -14,6 +16,7 @@ from submitit import LocalExecutor
 
 from rlframe.cores import allotted_cores
 from rlframe.files import lock, write_json
+from rlframe.gpus import allotted_gpus
 from rlframe.processes import python_command, python_environment
 from rlframe.sweep.folder import SweepFolder
 from rlframe.sweep.job import Job
@@ -26,7 +29,8 @@ _NO_TIME_LIMIT = 10**8  # minutes
 def submit(runs: Sequence[RunFolder], sweep: SweepFolder, python: str) -> subprocess.Popen[bytes]:
     """Returns the dispatcher. TERM makes it stop every job cleanly."""
     folder = sweep.new_submission()
-    plan = {"python": python, "runs": [str(run.path.resolve()) for run in runs]}
+    gpus = _gpus_for(runs)
+    plan = {"python": python, "gpus": gpus, "runs": [str(run.path.resolve()) for run in runs]}
     write_json(folder / "plan.json", plan)
     alive = lock(
         folder / "alive"
@@ -45,12 +49,17 @@ def submit(runs: Sequence[RunFolder], sweep: SweepFolder, python: str) -> subpro
             start_new_session=True,
         )
     cores = allotted_cores()
+    together = min(cores, len(gpus) or cores, len(runs))
     print(
-        f"Running {len(runs)} job(s) locally, {min(cores, len(runs))} at a time on {cores} core(s) "
+        f"Running {len(runs)} job(s) locally, {together} at a time on {cores} core(s) "
         f"(process {dispatcher.pid}).",
         flush=True,
     )
     return dispatcher
+
+
+def _gpus_for(runs: Sequence[RunFolder]) -> list[str]:
+    return allotted_gpus() if any(run.needs_gpu() for run in runs) else []
 
 
 def dispatch(folder: Path) -> None:
@@ -59,18 +68,20 @@ def dispatch(folder: Path) -> None:
     executor = LocalExecutor(folder, python=plan["python"])
     executor.update_parameters(timeout_min=_NO_TIME_LIMIT, stderr_to_stdout=True)
     free = allotted_cores()
-    running: list[tuple[RunFolder, Any, int]] = []
+    slots: list[str | None] = plan["gpus"] or [None] * free
+    running: list[tuple[RunFolder, Any, int, str | None]] = []
     with StopRequest() as stop:
         while running or (waiting and not stop.cause):
-            while waiting and free and not stop.cause:
-                cores = max(1, free // len(waiting))
+            while waiting and free and slots and not stop.cause:
+                cores = max(1, free // min(len(waiting), len(slots)))
                 os.environ["LOKY_MAX_CPU_COUNT"] = str(cores)  # read by the job's allotted_cores
-                run, free = waiting.pop(0), free - cores
-                running.append((run, executor.submit(Job(), str(run.path)), cores))
+                run, gpu, free = waiting.pop(0), slots.pop(), free - cores
+                running.append((run, executor.submit(Job(), str(run.path), gpu), cores, gpu))
             time.sleep(0.2)
-            for run, job, cores in list(running):
+            for run, job, cores, gpu in list(running):
                 if job.done():
-                    running.remove((run, job, cores))
+                    running.remove((run, job, cores, gpu))
+                    slots.append(gpu)
                     free += cores
                     _note_silent_death(run, job, stop)
                 elif stop.cause:  # again and again: a job that is starting up ignores it

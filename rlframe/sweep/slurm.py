@@ -49,7 +49,7 @@ def _submit_array(
         account=cluster.account,
         cpus_per_task=cluster.cpus,
         srun_args=[f"--cpus-per-task={cluster.cpus}"],  # Slurm 22.05 does not pass it on
-        gpus_per_node=cluster.gpus or None,
+        gpus_per_node=cluster.gpus or int(any(run.needs_gpu() for run in runs)) or None,
         mem=f"{round(cluster.memory_gb * 1024)}M",
         time=cluster.minutes,
         signal_delay_s=cluster.warning_seconds,

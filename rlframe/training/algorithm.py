@@ -29,7 +29,7 @@ class Algorithm(ABC):
     actor: Actor = field(init=False)
 
     def interface(self, rules: Rules) -> Interface:
-        return interface_for(rules, rules.readings, self.repeat)
+        return interface_for(rules, rules.readings, self.repeat, rules.camera)
 
     @property
     def needs_state(self) -> bool:

@@ -55,7 +55,7 @@ class ReplayJournal:
 
     def prune(self) -> None:
         """Call once a checkpoint is safely written. Deletes segments that no kept one needs."""
-        for file in self._folder.glob("*.pt"):
+        for file in self._folder.glob("[0-9]*.pt"):
             first, end = map(int, file.stem.split("-"))
             abandoned = first >= self._oldest_needed[-1] and [first, end] not in self._segments
             if end <= self._oldest_needed[0] or abandoned:

@@ -1,17 +1,23 @@
 """A whole run: train, save the policy, score it, and record how it went."""
 
+import pkgutil
 import traceback
 from contextlib import ExitStack, suppress
 from typing import Any
 
-from rlframe.config.build import build_logger, on_referee
+from rlframe.config.build import build_logger, build_rules, on_referee
 from rlframe.config.schema import Config
-from rlframe.evaluation.episodes import score, write_episodes
+from rlframe.env.task import RobotTask
+from rlframe.evaluation.episodes import Table, score, write_episodes
 from rlframe.evaluation.findings import findings
 from rlframe.evaluation.summary import describe, summarise
+from rlframe.files import write_atomically
+from rlframe.gpus import allotted_gpus
 from rlframe.loggers.logger import Logger
 from rlframe.policy.file import load_actor, save_actor
+from rlframe.sim.gl import NoRenderer
 from rlframe.threads import one_torch_thread
+from rlframe.training.device_memory import explaining_lack_of_memory
 from rlframe.training.metrics import read_rows, read_table
 from rlframe.training.run_folder import RunFolder
 from rlframe.training.stopping import Stopped, StopRequest
@@ -29,7 +35,10 @@ def run(folder: RunFolder, stop: StopRequest) -> dict[str, Any]:
             folder.traceback.unlink(missing_ok=True)
             logger = build_logger(config)
             logging.callback(logger.finish)  # last, when result.json is final
-            _train(config, folder, logger, stop, details)
+            if config.engine["name"] == "cpu" and config.steps and allotted_gpus():
+                print("This machine has a GPU. Add engine=gpu to train on it.", flush=True)
+            with explaining_lack_of_memory(config):
+                _train(config, folder, logger, stop, details)
             details |= _evaluate(config, folder, stop)
         except (Stopped, KeyboardInterrupt) as interruption:
             folder.mark("interrupted", **details, error=str(interruption) or "stopped by Ctrl-C")
@@ -75,8 +84,21 @@ def _evaluate(config: Config, folder: RunFolder, stop: StopRequest) -> dict[str,
         for name, (trial, episodes) in trials.items()
     }
     write_episodes(tables, folder.episodes)
+    if settings.videos:
+        _film(config, folder, tables[config.engine["name"]])
+    if settings.epilogue:
+        write_atomically(folder.epilogue, pkgutil.resolve_name(settings.epilogue)(folder))
     summaries = {name: summarise(table, name) for name, table in tables.items()}
     return {"evaluation": list(summaries.values())[-1], "evaluations": summaries}
+
+
+def _film(config: Config, folder: RunFolder, table: Table) -> None:
+    rules = build_rules(config)
+    if isinstance(rules.task, RobotTask) and "success" in table:
+        from rlframe.evaluation.video import film_outcomes
+
+        with suppress(NoRenderer):
+            film_outcomes(rules, load_actor(folder.policy), table, folder)
 
 
 def _print_summary(folder: RunFolder, result: dict[str, Any]) -> None:
@@ -93,4 +115,6 @@ def _print_summary(folder: RunFolder, result: dict[str, Any]) -> None:
         print(describe(summary))
     for finding in findings(result, read_table(folder.metrics), read_table(folder.episodes)):
         print(finding)
+    if folder.epilogue.exists():
+        print(f"\n{folder.epilogue.read_text(encoding='utf-8')}")
     print(f"Policy, metrics and result.json: {folder.path}", flush=True)

@@ -20,7 +20,7 @@ from rlframe.errors import UserError
 from rlframe.files import is_locked, lock, read_mapping, write_atomically, write_json
 from rlframe.training.code import Code
 
-FORMAT = 2
+FORMAT = 3
 # The targets that a config of an earlier format may name, and where they are now.
 _MOVED = {"rlframe.tasks.noisy_lift.rewards.success": "rlframe.env.reward.success"}
 
@@ -36,7 +36,10 @@ class RunFolder:
         self.checkpoints = path / "checkpoints"
         self.job, self.log = path / "job.json", path / "log.txt"
         self.traceback = path / "traceback.txt"
-        self._outcome = (self._config, self._result, self.policy, self.episodes, self.robustness)
+        self.videos = {outcome: path / f"{outcome}.mp4" for outcome in ("success", "failure")}
+        self.epilogue = path / "epilogue.txt"
+        scores = (self.episodes, self.robustness, self.epilogue, *self.videos.values())
+        self._outcome = (self._config, self._result, self.policy, *scores)
         self._contents = (self._manifest, *self._outcome, self.metrics, self.checkpoints)
 
     def holds_run(self) -> bool:
@@ -109,6 +112,9 @@ class RunFolder:
             raise UserError(f"Another process is working on {self.path}.")
         with held:
             yield
+
+    def needs_gpu(self) -> bool:
+        return self.config().engine.get("device") == "cuda"
 
     def in_use(self) -> bool:
         return is_locked(self._lock)

@@ -55,4 +55,23 @@ class Traced:
             with torch.no_grad():
                 self._read_by_python = module(*example)[: len(read)]
                 # TorchScript's interpreter starts an operation in a third of Python's time.
-                self._graph = torch.jit.trace(module, example, check_trace=False)
+                self._graph = (
+                    _CudaGraph(module, example)
+                    if example[0].is_cuda
+                    else torch.jit.trace(module, example, check_trace=False)
+                )
+
+
+class _CudaGraph:
+    """Starts all of a function's kernels with one call."""
+
+    def __init__(self, function: Function, example: Sequence[Tensor]) -> None:
+        self._inputs, self._graph = [tensor.clone() for tensor in example], torch.cuda.CUDAGraph()
+        with torch.cuda.graph(self._graph):
+            self._outputs = function(*self._inputs)
+
+    def __call__(self, *tensors: Tensor) -> Sequence[Tensor]:
+        for kept, tensor in zip(self._inputs, tensors, strict=True):
+            kept.copy_(tensor)
+        self._graph.replay()
+        return [output.clone() for output in self._outputs]

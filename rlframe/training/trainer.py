@@ -13,7 +13,7 @@ from rlframe.config.schema import Config, enabled
 from rlframe.env.curriculum import Curriculum
 from rlframe.env.draws import key_of
 from rlframe.env.torchrl_env import TorchRLEnv
-from rlframe.env.worlds import Worlds
+from rlframe.env.worlds import Worlds, rows_of
 from rlframe.errors import UserError
 from rlframe.evaluation.episodes import VALIDATION, Table, open_worlds, play
 from rlframe.evaluation.findings import NO_SUCCESS_STEPS, never_succeeded, no_success
@@ -46,6 +46,7 @@ class Trainer:
         engine = stack.enter_context(
             engine_factory(config.engine, "engine", rules)(algorithm.worlds)
         )
+        algorithm.actor.to(engine.device)
         self.worlds = Worlds(rules, engine, f"train/{config.seed}")
         self._env = TorchRLEnv(
             self.worlds, algorithm.repeat, algorithm.actor.memory_size, algorithm.needs_state
@@ -120,7 +121,7 @@ class Trainer:
     def _whole(self, episodes: Table) -> Table:
         """Without those that staggering shortened, whose returns would bend the curves."""
         whole = episodes["episode"] >= self.worlds.count * self.algorithm.staggers
-        return {name: column[whole] for name, column in episodes.items()}
+        return rows_of(episodes, whole.nonzero()[:, 0])
 
     def _update(self, batch: TensorDictBase, progress: float) -> Row:
         try:

@@ -8,12 +8,15 @@ import torch
 from torch import Tensor
 
 from rlframe.config.schema import LARGEST_SIZE
+from rlframe.devices import constant
 from rlframe.env.draws import Draws
+from rlframe.env.state import rows_where
 from rlframe.sim.scene import Changes, Scene
 
 from .task import BinPicking, Shape
 
 _MESHES = 32
+_SPECK = 1e-3  # m
 _DENSITY = 600.0  # kg/m³, of the box round the object
 _LYING = (0.5**0.5, 0.0, 0.5**0.5, 0.0)  # turns a primitive's z to x
 _TYPES = [int(getattr(mujoco.mjtGeom, f"mjGEOM_{shape.upper()}")) for shape in get_args(Shape)]
@@ -62,19 +65,19 @@ class Objects:
         box, cylinder, capsule, mesh = ((kind == index)[:, None] for index in range(len(_TYPES)))
         which = (draws["mesh"].unit(1)[:, 0] * _MESHES).long()
         size = torch.where(mesh, self._mesh_sizes[which], self._half_sizes(draws))
-        size = scale * torch.where(cylinder | capsule, size[:, [0, 1, 1]], size)
+        size = scale * torch.where(cylinder | capsule, size[:, constant([0, 1, 1])], size)
         length, width, _ = size.split(1, dim=1)
         round_size = torch.cat([width, (length - capsule * width).clamp(min=1e-3), width], dim=1)
         which, geom = which + self._first_mesh, model.geom(name).id
         mesh_pos, mesh_quat = (
-            torch.tensor(each).float()[which] for each in (model.mesh_pos, model.mesh_quat)
+            constant(each.tolist())[which] for each in (model.mesh_pos, model.mesh_quat)
         )
         changes = scene.solid_box(name, size, _DENSITY) | {
-            ("geom_type", geom): torch.tensor(_TYPES)[kind],
+            ("geom_type", geom): constant(_TYPES)[kind],
             ("geom_dataid", geom): torch.where(mesh[:, 0], which, -1),
             ("geom_size", geom): torch.where(box | mesh, size.flip(1), round_size),
             ("geom_pos", geom): mesh * scale * mesh_pos,
-            ("geom_quat", geom): torch.where(mesh, mesh_quat, torch.tensor(_LYING)),
+            ("geom_quat", geom): torch.where(mesh, mesh_quat, constant(_LYING)),
             ("geom_rbound", geom): 1.1 * size.norm(dim=1),
         }
         return size, changes
@@ -86,6 +89,37 @@ class Objects:
 
     def _half_sizes(self, draws: Draws) -> Tensor:
         task = self._task
-        low, high = torch.tensor([task.half_length, task.half_width, task.half_width]).T
+        low, high = constant([task.half_length, task.half_width, task.half_width]).T
         sizes: Tensor = low + (high - low) * draws["size"].unit(3)
         return sizes
+
+
+class ObjectsOfFixedTypes(Objects):
+    """Warp fixes a geom's type. So an object has one of each, and all but one are specks inside it."""
+
+    def __init__(self, task: BinPicking, spec: mujoco.MjSpec) -> None:
+        super().__init__(task, spec)
+        corners = _SPECK * np.concatenate([np.eye(3), -np.eye(3)])
+        spec.add_mesh(name="speck", uservert=corners.ravel())
+
+    def add(self, spec: mujoco.MjSpec, name: str) -> None:
+        super().add(spec, name)
+        [box] = spec.body(name).geoms
+        for kind in map(mujoco.mjtGeom, _TYPES[1:]):
+            shape = {"meshname": "shape0"} if kind == mujoco.mjtGeom.mjGEOM_MESH else {}
+            spec.body(name).add_geom(name=f"{name}{kind.value}", type=kind, size=box.size, **shape)
+
+    def draw(self, scene: Scene, name: str, draws: Draws, scale: Tensor) -> tuple[Tensor, Changes]:
+        size, changes = super().draw(scene, name, draws, scale)
+        box = scene.model.geom(name).id
+        drawn = {array: changes.pop((array, row)) for array, row in [*changes] if "geom" in array}
+        types = drawn.pop("geom_type")
+        speck = {"geom_size": _SPECK, "geom_rbound": 2 * _SPECK, "geom_pos": 0.0}
+        for geom, kind in enumerate(_TYPES, start=box):
+            speck["geom_dataid"] = scene.model.mesh("speck").id if kind == _TYPES[-1] else -1
+            for array, values in drawn.items():
+                unused = torch.full_like(values, speck[array]) if array in speck else values
+                changes[array, geom] = rows_where(types == kind, values, unused)
+            reach = changes["geom_rbound", geom][:, None].expand(-1, 3)
+            changes["geom_aabb", geom] = torch.stack([torch.zeros_like(reach), reach], dim=1)
+        return size, changes

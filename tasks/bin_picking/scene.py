@@ -4,6 +4,7 @@ import mujoco
 import torch
 from torch import Tensor
 
+from rlframe.devices import constant
 from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 from rlframe.kinematics import solve
@@ -11,10 +12,11 @@ from rlframe.sim import panda
 from rlframe.sim.cartesian import Arm, add_cartesian_servos
 from rlframe.sim.contacts import add_contact_sensor, use_long_steps
 from rlframe.sim.scene import Changes, Physics, Scene, Start
-from rlframe.sim.ur5e import ur5e
+from rlframe.sim.scenery import add_room, dress_as
+from rlframe.sim.ur5e import ASSET, ur5e
 from rlframe.sim.ur5e_chain import DOWNWARD, REACHING_DOWN, chain_to
 
-from .objects import Objects
+from .objects import Objects, ObjectsOfFixedTypes
 from .task import BIN, BinPicking
 
 _SUBSTEPS = 3
@@ -33,6 +35,8 @@ _PRISING = 10.0  # times the gripper's own speed: it opens its whole travel in o
 class BinScene(Scene):
     task: BinPicking
     loads = _OBJECTS
+    view = "sideview"
+    objects = Objects
 
     def __init__(self, task: BinPicking) -> None:
         super().__init__(task)
@@ -46,10 +50,10 @@ class BinScene(Scene):
         arm = Arm(spec.compile(), joints, panda.HAND_SITE)
         servos = add_cartesian_servos(spec, arm, REACHING_DOWN, task.hz)
         self._servos = torch.tensor(servos[[0, 1, 2, 5]], dtype=torch.float32)
-        self._objects = Objects(task, spec)
+        self._objects = self.objects(task, spec)
         self._add_bin(spec)
-        self.model = spec.compile()
-        self._arm, self._fingers = arm.qpos, panda.finger_qpos(self.model)
+        self.spec, self.model = spec, spec.compile()
+        self._arm, self._fingers = map(constant, (arm.qpos, panda.finger_qpos(self.model)))
         self._object_dof = int(self.model.joint("object").dofadr[0])
         self._size = ("body_user", self.model.body("object").id)
 
@@ -63,9 +67,7 @@ class BinScene(Scene):
         for index, name in enumerate(_OBJECTS):
             own = draws[name]
             size, shape = self._objects.draw(self, name, own, scale)
-            place = torch.cat(
-                [own["place"].uniform(2) * torch.tensor(_SCATTER), size[:, 2:]], dim=1
-            )
+            place = torch.cat([own["place"].uniform(2) * constant(_SCATTER), size[:, 2:]], dim=1)
             place[:, 0] += _SPACING * ((first_slot + index) % 3 - 1)
             absent = ~own["present"].chance(self.task.clutter if index else 1.0)
             place[:, 2] += 5.0 * index * absent  # where it floats, out of the way
@@ -84,7 +86,7 @@ class BinScene(Scene):
         move, grip, turn, prised, shove = action.split([3, 1, 1, 1, 3], dim=1)
         grip = torch.where(prised > 0, -_PRISING, grip.sign())
         arm = torch.cat([move, turn], dim=1) @ self._servos
-        return torch.cat([grip * torch.tensor(panda.CLOSING), arm, shove], dim=1)
+        return torch.cat([grip * constant(panda.CLOSING), arm, shove], dim=1)
 
     def measure(self, physics: Physics) -> State:
         def last(name: str) -> Tensor:
@@ -108,17 +110,25 @@ class BinScene(Scene):
             gripped=self.touching(physics, *panda.FINGER_BODIES),
         )
 
+    def dress(self, spec: mujoco.MjSpec) -> None:
+        add_room(spec, (0, 0, 0))
+        dress_as(spec, ASSET)
+        dress_as(spec, panda.GRIPPER_ASSET)
+        for name in _OBJECTS:
+            for geom in spec.body(name).geoms:
+                geom.rgba = (0.8, 0.2, 0.1, 1) if name == "object" else (0.7, 0.7, 0.2, 1)
+
     def _arm_start(
         self, conditions: Conditions, place: Tensor, yaw: Tensor
     ) -> tuple[Tensor, Tensor]:
         """The joints, and each finger's opening."""
         draws = conditions.draws
         pregrasp = draws["pregrasp"].chance(self.task.pregrasp_share)[:, None]
-        up = torch.tensor([0.0, 0.0, 1.0])
+        up = constant([0.0, 0.0, 1.0])
         near = place + up * _PREGRASP_RISE * draws["height"].uniform(1).clamp(min=0)
         hand = torch.where(pregrasp, near, up * _START_HEIGHT + 0.02 * draws["hand"].uniform(3))
-        guess = torch.tensor(REACHING_DOWN).repeat(len(hand), 1)
-        joints = solve(guess, _CHAIN, hand - torch.tensor(_BASE), torch.tensor(DOWNWARD))
+        guess = constant(REACHING_DOWN).repeat(len(hand), 1)
+        joints = solve(guess, _CHAIN, hand - constant(_BASE), constant(DOWNWARD))
         joints[:, -1:] -= pregrasp * yaw  # the last joint points down
         return joints, torch.where(pregrasp, panda.FINGER_TRAVEL, panda.FINGER_START)
 
@@ -148,3 +158,7 @@ class BinScene(Scene):
                 objtype=mujoco.mjtObj.mjOBJ_XBODY,
                 objname=body,
             )
+
+
+class WarpBinScene(BinScene):
+    objects = ObjectsOfFixedTypes

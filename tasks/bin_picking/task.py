@@ -8,6 +8,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat
 from torch import Tensor
 
 from rlframe.config.schema import Probability
+from rlframe.devices import constant
 from rlframe.env.draws import Draws
 from rlframe.env.state import State
 from rlframe.env.task import RobotTask
@@ -44,6 +45,7 @@ class BinPicking(RobotTask):
     }
     located = "object_pos"
     scene = "rlframe.tasks.bin_picking.scene:BinScene"
+    gpu_scene = "rlframe.tasks.bin_picking.scene:WarpBinScene"
     scripts = {"pick": "rlframe.tasks.bin_picking.script:ScriptedPick"}
 
     shapes: Annotated[list[Shape], Field(min_length=1)]
@@ -106,7 +108,7 @@ class BinPicking(RobotTask):
         return torch.cat([action, left > 0, shove], dim=1)
 
     def terminated(self, state: State) -> Tensor:
-        outside = (state.object_pos[:, :2].abs() > torch.tensor(BIN[:2])).any(dim=1)
+        outside = (state.object_pos[:, :2].abs() > constant(BIN[:2])).any(dim=1)
         return outside & ~state.gripped
 
     def cut_short(self, state: State) -> Tensor:

@@ -6,11 +6,14 @@ import torch
 from torch import Tensor
 
 from rlframe.config.schema import LARGEST_SIZE
+from rlframe.devices import constant
 from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 from rlframe.sim import panda
 from rlframe.sim.contacts import add_contact_sensor, use_long_steps
+from rlframe.sim.looks import add_camera
 from rlframe.sim.scene import Physics, Scene, Start
+from rlframe.sim.scenery import add_room, dress_as
 
 from .task import PICK_SECONDS, YAWS, GraspOrientation
 
@@ -27,10 +30,12 @@ _MOST_PUSH = 30.0  # N; a finger that lands on the block stops there
 class GraspScene(Scene):
     task: GraspOrientation
     loads = ("block",)
+    view, mark_scale = "closeup", 0.5
 
     def __init__(self, task: GraspOrientation) -> None:
         super().__init__(task)
-        self.model = _build().compile()
+        self.spec = _build()
+        self.model = self.spec.compile()
         self._block = self.qpos("block")
         times = np.arange(_SUBSTEPS) * self.model.opt.timestep
         fingers = (times >= _CLOSES_AT)[:, None] * np.array(panda.CLOSING)
@@ -40,11 +45,11 @@ class GraspScene(Scene):
     def start(self, conditions: Conditions) -> Start:
         draws = conditions.draws
         half_yaw = torch.pi / 4 * draws["yaw"].uniform(1)
-        half_size = conditions.factor("size")[:, None] * torch.tensor(_BLOCK)
+        half_size = conditions.factor("size")[:, None] * constant(_BLOCK)
         zero = torch.zeros_like(half_yaw)
-        fingers = zero + torch.tensor([panda.FINGER_TRAVEL, -panda.FINGER_TRAVEL])
+        fingers = zero + constant([panda.FINGER_TRAVEL, -panda.FINGER_TRAVEL])
         qpos = zero.repeat(1, self.model.nq)
-        qpos[:, panda.finger_qpos(self.model)] = fingers
+        qpos[:, constant(panda.finger_qpos(self.model))] = fingers
         qpos[:, self._block] = torch.cat(
             [zero, zero, half_size[:, 2:], half_yaw.cos(), zero, zero, half_yaw.sin()], dim=1
         )
@@ -63,6 +68,12 @@ class GraspScene(Scene):
             object_height=z - physics.model["geom_size", self.model.geom("block").id][:, 2],
             gripped=self.touching(physics, *panda.FINGER_BODIES),
         )
+
+    def dress(self, spec: mujoco.MjSpec) -> None:
+        add_room(spec, (0, 0, 0))
+        dress_as(spec, panda.GRIPPER_ASSET)
+        spec.body("block").geoms[0].rgba = (0.8, 0.2, 0.1, 1)
+        add_camera(spec, self.view, (0, 0, 0.04), (0.35, 0, 0.2))
 
 
 def _build() -> mujoco.MjSpec:

@@ -39,5 +39,9 @@ class GraspOrientation(RobotTask):
     def terminated(self, state: State) -> Tensor:
         return state.picked
 
+    def place_of(self, value: Tensor, state: State) -> Tensor:
+        """A point in line with the block, beyond its end."""
+        return 0.09 * torch.cat([value.cos(), value.sin(), torch.zeros_like(value)], dim=1)
+
     def truth(self, state: State) -> Tensor:
         return torch.cat([(2 * state.object_yaw).sin(), (2 * state.object_yaw).cos()], dim=1)

@@ -35,7 +35,7 @@ class LiftReferee(Referee):
             "Lift",
             robots="Panda",
             placement_initializer=sampler,
-            has_offscreen_renderer=False,
+            has_offscreen_renderer=task.draws,
             use_camera_obs=False,
             ignore_done=True,
             renderer="mujoco",  # nothing is drawn, but only with this does a reset free the old sim

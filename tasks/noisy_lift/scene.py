@@ -7,12 +7,14 @@ import torch
 from torch import Tensor
 
 from rlframe.config.schema import LARGEST_SIZE
+from rlframe.devices import constant
 from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 from rlframe.sim import panda
 from rlframe.sim.cartesian import Arm, add_cartesian_servos
 from rlframe.sim.contacts import add_contact_sensor, use_long_steps
 from rlframe.sim.scene import Physics, Scene, Start
+from rlframe.sim.scenery import add_pedestal, add_room, dress_as, texture_colour
 
 from .geometry import CUBE_DROP, CUBE_HALF_SIZES, ROBOT_BASE, TABLE_HALF_WIDTH, TABLE_HEIGHT
 from .task import NoisyLift
@@ -27,6 +29,7 @@ _PREGRASP_GRID = 21  # arm poses along each side of the placement area
 class LiftScene(Scene):
     task: NoisyLift
     loads = ("cube",)
+    view = "agentview"
 
     def __init__(self, task: NoisyLift) -> None:
         super().__init__(task)
@@ -39,9 +42,9 @@ class LiftScene(Scene):
         servos = add_cartesian_servos(spec, self._arm, self._grasping, task.hz)
         self._servos = torch.tensor(servos[:3], dtype=torch.float32)
         self._closing = torch.tensor(panda.CLOSING)
-        self.model = spec.compile()
+        self.spec, self.model = spec, spec.compile()
         self._size = ("geom_size", self.model.geom("cube").id)
-        self._fingers = panda.finger_qpos(self.model)
+        self._joints, self._fingers = map(constant, (self._arm.qpos, panda.finger_qpos(self.model)))
         cube = self.model.joint("cube")
         self._cube_qpos = self.qpos("cube")
         self._cube_qvel = slice(cube.dofadr[0], cube.dofadr[0] + 3)
@@ -58,7 +61,7 @@ class LiftScene(Scene):
         cube = torch.cat(
             [self.task.placement * place, height, half_yaw.cos(), zero, zero, half_yaw.sin()], 1
         )
-        joints = torch.tensor(panda.HOME) + panda.JOINT_NOISE * draws["joints"].gaussian(7)
+        joints = constant(panda.HOME) + panda.JOINT_NOISE * draws["joints"].gaussian(7)
         opening = zero + panda.FINGER_START
         if self.task.pregrasp_share:
             pregrasp = draws["pregrasp"].chance(self.task.pregrasp_share)[:, None]
@@ -74,7 +77,7 @@ class LiftScene(Scene):
     ) -> Start:
         qpos = joints.new_zeros(len(joints), self.model.nq)
         fingers = torch.cat([opening, -opening], dim=1)
-        qpos[:, self._arm.qpos], qpos[:, self._fingers], qpos[:, self._cube_qpos] = (
+        qpos[:, self._joints], qpos[:, self._fingers], qpos[:, self._cube_qpos] = (
             joints,
             fingers,
             cube_pose,
@@ -103,6 +106,13 @@ class LiftScene(Scene):
             wrist_force=physics.sensordata[..., self.sensor("force_ee")].norm(dim=2).mean(dim=1),
             gripped=self.touching(physics, *panda.FINGER_BODIES),
         )
+
+    def dress(self, spec: mujoco.MjSpec) -> None:
+        add_room(spec, (0, 0, TABLE_HEIGHT))
+        add_pedestal(spec, ROBOT_BASE)
+        dress_as(spec, panda.ARM_ASSET)
+        dress_as(spec, panda.GRIPPER_ASSET)
+        spec.body("cube").geoms[0].rgba = texture_colour("textures/red-wood.png")
 
     @cached_property
     def _pregrasp_poses(self) -> Tensor:

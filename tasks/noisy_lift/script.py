@@ -5,17 +5,16 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor
 
+from rlframe.devices import constant
 from rlframe.policy.actor import Script
 
 # Until when (s), how far above the reading (m), the limit on downward action, and the grip.
-_PHASES = torch.tensor(
-    [
-        [1.0, 0.05, 1.0, -1.0],  # hover
-        [2.2, -0.01, 0.25, -1.0],  # descend; the first reading is taken before the cube has dropped
-        [2.7, -0.01, 0.1, 1.0],  # close
-        [torch.inf, 0.24, 1.0, 1.0],  # lift
-    ]
-)
+_PHASES = [
+    [1.0, 0.05, 1.0, -1.0],  # hover
+    [2.2, -0.01, 0.25, -1.0],  # descend; the first reading is taken before the cube has dropped
+    [2.7, -0.01, 0.1, 1.0],  # close
+    [torch.inf, 0.24, 1.0, 1.0],  # lift
+]
 _GAIN = 20.0  # action per metre of error
 
 
@@ -27,8 +26,9 @@ class ScriptedPick(Script):
         step, target = memory[:, :1], memory[:, 1:]
         target = torch.where(step == 0, readings["cube_pos"], target)
         seconds = step[:, 0] * self.interface.repeat / self.interface.hz
-        phase = torch.bucketize(seconds, _PHASES[:, 0].contiguous(), right=True)
-        _, above, max_descent, grip = _PHASES[phase].T
+        phases = constant(_PHASES)
+        phase = (seconds[:, None] >= phases[:, 0]).sum(dim=1)
+        _, above, max_descent, grip = phases[phase].T
         dx, dy, dz = (_GAIN * (target - readings["eef_pos"])).T
         dz = torch.maximum(dz + _GAIN * above, -max_descent)
         return torch.stack([dx, dy, dz, grip], dim=1).clamp(-1, 1), torch.cat(

@@ -5,11 +5,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from rlframe.devices import constant
 from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 from rlframe.kinematics import frames, pose_error, solve
+from rlframe.sim.looks import add_camera, add_solid
 from rlframe.sim.scene import Changes, Physics, Scene, Start
-from rlframe.sim.ur5e import add_joint_servos, ur5e
+from rlframe.sim.scenery import add_room, dress_as
+from rlframe.sim.ur5e import ASSET, add_joint_servos, ur5e
 from rlframe.sim.ur5e_chain import DOWNWARD, REACHING_DOWN
 
 from . import geometry
@@ -24,6 +27,7 @@ _FURTHEST_START = 0.025  # m from the hole, however wrong its reading
 class PegScene(Scene):
     task: PegInHole
     loads = ("peg",)
+    view, mark_scale = "closeup", 0.2
     walls, peg_sides, friction, timestep = 24, 32, 0.3, 0.002
 
     def __init__(self, task: PegInHole) -> None:
@@ -38,18 +42,18 @@ class PegScene(Scene):
         self._bearings = 2 * torch.pi * torch.arange(self.walls) / self.walls
         self._add_peg(spec)
         self._add_hole(spec)
-        self.model = spec.compile()
+        self.spec, self.model = spec, spec.compile()
         self._hole = ("body_pos", self.model.body("hole").id)
         self._wall_ids = [self.model.geom(f"wall{wall}").id for wall in range(self.walls)]
-        self._upright = torch.tensor(DOWNWARD)
+        self._upright = constant(DOWNWARD)
 
     def start(self, conditions: Conditions) -> Start:
         place = self.task.placement * conditions.draws["hole"].uniform(2)
-        hole = torch.tensor(geometry.HOLE_CENTRE) + torch.nn.functional.pad(place, (0, 1))
+        hole = constant(geometry.HOLE_CENTRE) + torch.nn.functional.pad(place, (0, 1))
         error = conditions.misread(torch.zeros(len(hole), 6))[:, :2]
-        tip = hole + torch.tensor([0, 0, geometry.START_HEIGHT])
+        tip = hole + constant([0, 0, geometry.START_HEIGHT])
         tip[:, :2] += error.clamp(-_FURTHEST_START, _FURTHEST_START)
-        joints = solve(torch.tensor(REACHING_DOWN).repeat(len(hole), 1), CHAIN, tip, self._upright)
+        joints = solve(constant(REACHING_DOWN).repeat(len(hole), 1), CHAIN, tip, self._upright)
         changes: Changes = {self._hole: hole}
         centres, sizes = self._wall_boxes(self.task.clearance * conditions.factor("size"))
         for wall, geom in enumerate(self._wall_ids):
@@ -75,6 +79,16 @@ class PegScene(Scene):
             wrench_samples=samples,
             hole_offset=pose_error(poses, physics.model[self._hole], self._upright),
         )
+
+    def dress(self, spec: mujoco.MjSpec) -> None:
+        x, y, mouth = geometry.HOLE_CENTRE
+        add_room(spec, (x / 2, y, 0))
+        dress_as(spec, ASSET)
+        half = (mouth - HOLE_DEPTH) / 2
+        stand = {"pos": (0, 0, half - mouth), "size": (PLATE_RADIUS / 2, PLATE_RADIUS / 2, half)}
+        add_solid(spec.body("hole"), mujoco.mjtGeom.mjGEOM_BOX, (0.3, 0.3, 0.3, 1), **stand)
+        spec.body("peg").geoms[0].rgba = (0.9, 0.5, 0.1, 1)
+        add_camera(spec, self.view, geometry.HOLE_CENTRE, (-0.2, 0, 0.12))
 
     def _wall_boxes(self, clearance: Tensor) -> tuple[Tensor, Tensor]:
         """Centres, as (worlds, walls, 3), and half-sizes. Their outer faces never move."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor
 
-from rlframe.kinematics import frames, jacobian
+from rlframe.kinematics import frames, joint_motion
 from rlframe.policy.actor import Script
 
 from .geometry import CHAIN
@@ -35,7 +35,7 @@ class Push(Script):
         next_tilt = next_tilt * (1 - depth / 0.006).clamp(0, 1)
         sink = _DESCENT * (force[:, 2:] - _PRESS).clamp(max=_PRESS)
         motion = torch.cat([slide, sink, next_tilt - tilt, torch.zeros_like(sink)], dim=1)
-        deltas = torch.linalg.solve(jacobian(frames(readings["joint_pos"], CHAIN)), motion)
+        deltas = joint_motion(frames(readings["joint_pos"], CHAIN), motion)
         assert self.interface.native_action
         action = deltas / self.interface.native_action.high[0] / self.interface.repeat
         share = 1 / action.abs().amax(dim=1, keepdim=True).clamp(min=1)  # keeps the direction

@@ -13,8 +13,9 @@ from rlframe.env.draws import Draws
 from rlframe.env.safety import peak_of_running_mean
 from rlframe.env.state import State
 from rlframe.env.task import RobotTask
+from rlframe.kinematics import end_position, frames
 
-from .geometry import HOLE_DEPTH, PEG_RADIUS, PLATE_RADIUS
+from .geometry import CHAIN, HOLE_DEPTH, PEG_RADIUS, PLATE_RADIUS
 
 _SEATED_WITHIN = 0.0005  # m of full depth
 _SEATED_FORCE = 0.3  # N, lateral
@@ -109,6 +110,9 @@ class PegInHole(RobotTask):
 
     def figures(self, state: State) -> dict[str, Tensor]:
         return {"time_to_seat_s": state.seat_time, "peak_lateral_force_N": state.peak_force}
+
+    def place_of(self, value: Tensor, state: State) -> Tensor:
+        return end_position(frames(state.joint_pos, CHAIN)) + value[:, :3]
 
     def _broke(self, state: State) -> Tensor:
         return state.peak_force > self.force_limit

@@ -5,11 +5,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from rlframe.devices import constant
 from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
 from rlframe.sim import panda
 from rlframe.sim.cartesian import Arm
+from rlframe.sim.looks import add_camera
 from rlframe.sim.scene import Physics, Scene, Start
+from rlframe.sim.scenery import add_room, dress_as
 
 from .task import Reach
 
@@ -21,6 +24,7 @@ class ReachScene(Scene):
     task: Reach
     loads = ("right_gripper",)
     fresh_sensors = True
+    view, mark_scale = "overview", 3.0
 
     def __init__(self, task: Reach) -> None:
         super().__init__(task)
@@ -38,12 +42,12 @@ class ReachScene(Scene):
             servo = spec.add_actuator(trntype=mujoco.mjtTrn.mjTRN_JOINT, target=name)
             servo.set_to_velocity(kv=_BANDWIDTH * inertia)
         panda.add_hand_sensors(spec)
-        self.model = spec.compile()
+        self.spec, self.model = spec, spec.compile()
         self._limits = torch.tensor(self.model.jnt_range.T, dtype=torch.float32)
 
     def start(self, conditions: Conditions) -> Start:
         draws = conditions.draws
-        joints = torch.tensor(panda.HOME) + panda.JOINT_NOISE * draws["joints"].gaussian(7)
+        joints = constant(panda.HOME) + panda.JOINT_NOISE * draws["joints"].gaussian(7)
         return Start(joints)
 
     def control(self, action: Tensor, qpos: Tensor) -> Tensor:
@@ -53,3 +57,9 @@ class ReachScene(Scene):
     def measure(self, physics: Physics) -> State:
         position = physics.sensordata[:, -1, self.sensor("hand_position")]
         return State(joint_pos=physics.qpos, joint_vel=physics.qvel, eef_pos=position)
+
+    def dress(self, spec: mujoco.MjSpec) -> None:
+        add_room(spec, (0, 0, 0))
+        dress_as(spec, panda.ARM_ASSET)
+        dress_as(spec, panda.GRIPPER_ASSET)
+        add_camera(spec, self.view, (0, 0, 0.45), (2.3, 0, 0.9))

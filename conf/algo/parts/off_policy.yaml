@@ -1,7 +1,7 @@
 defaults:
   - networks@_here_
   - collector@_here_
-  - soap@_here_
+  - /algo/optimiser@optimiser: soap
   - _self_
 
 worlds: 16
@@ -31,6 +31,7 @@ buffer:
 storage:
   _target_: torchrl.data.LazyTensorStorage
   _partial_: true
+  device: auto
 priorities:  # with prioritised=true
   _target_: rlframe.algos.priorities.Priorities
   _partial_: true

@@ -1,0 +1,2 @@
+readings: [image, object_yaw]
+camera: {name: closeup, every: 1}

@@ -1,0 +1,9 @@
+# @package _global_
+steps: 3_000_000
+algo:
+  worlds: 2048
+observation:
+  camera:
+    vision: {batch_size: 256}
+evaluation:
+  validate_every: 1_000_000
