@@ -1,12 +1,11 @@
 """`python -m rlframe`: picks the command, and turns a UserError into one message."""
 
-import os
 import shlex
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from rlframe.commands.arguments import parse
+from rlframe.commands.arguments import parse, prepare_process
 from rlframe.errors import UserError, unknown
 from rlframe.training.stopping import Stopped
 
@@ -55,7 +54,7 @@ Other commands, each after python -m rlframe:
 
 Options:
   --cfg              print the whole config, every key that can be changed, and exit
-  --config-dir DIR   also look for configs in DIR, as in DIR/noise/mine.yaml
+  --config-dir DIR   also look for configs and modules in DIR, as in DIR/noise/mine.yaml
   -h, --help         show this text
 
 Use a trained policy from Python:
@@ -64,13 +63,12 @@ Use a trained policy from Python:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # TorchRL imports mujoco, which would look for a GL library that a server may not have.
-    os.environ.setdefault("MUJOCO_GL", "disable")
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
         if arguments.help:
             print(_HELP, end="")
             return 0
+        prepare_process(arguments.config_dirs)
         command = "train"
         if arguments.words and "=" not in arguments.words[0] and arguments.words[0][:1] != "~":
             command = arguments.words.pop(0)

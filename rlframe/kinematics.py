@@ -48,10 +48,22 @@ def pose_error(poses: Tensor, position: Tensor, rotation: Tensor) -> Tensor:
 
 def joint_motion(poses: Tensor, motion: Tensor) -> Tensor:
     """The small turns of six joints that give the end a small motion and turn."""
+    if torch.compiler.is_exporting():
+        return _by_elimination(jacobian(poses), motion)
     turns: Tensor = torch.linalg.solve_ex(
         jacobian(poses), motion
     ).result  # `solve` would wait for a GPU
     return turns
+
+
+def _by_elimination(matrix: Tensor, wanted: Tensor) -> Tensor:
+    """ONNX has no solver. The normal equations need no pivoting."""
+    rows = torch.cat([matrix, wanted[..., None]], dim=-1).double()
+    rows = rows[..., :-1].mT @ rows
+    for index, own in enumerate(torch.eye(matrix.shape[-1], dtype=torch.float64)):
+        pivot = rows[..., index, :] / rows[..., index, index, None]
+        rows = rows - (rows[..., index] - own)[..., None] * pivot[..., None, :]
+    return rows[..., -1].float()
 
 
 def solve(guess: Tensor, chain: Chain, position: Tensor, rotation: Tensor) -> Tensor:

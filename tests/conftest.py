@@ -42,6 +42,11 @@ def trained(tmp_path_factory):
 @pytest.fixture(scope="session")
 def scripted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("runs") / "script"
-    quick = ["evaluation.referee=null", "evaluation.training_engine_episodes=20", "logger=csv"]
+    quick = [
+        "evaluation.referee=null",
+        "evaluation.videos=false",
+        "evaluation.training_engine_episodes=20",
+        "logger=csv",
+    ]
     assert rlframe("algo=scripted", *quick, f"hydra.run.dir={folder}") == 0
     return folder

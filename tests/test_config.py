@@ -44,6 +44,9 @@ MISTAKES = {
     "observation.readings=[cube_pos,wrench]": "Unknown reading 'wrench'",
     "curriculum.pregrasp.key=task.pregrap_share": "Did you mean 'task.pregrasp_share'",
     "curriculum.pregrasp.start=-1": "curriculum.pregrasp.start",
+    "reward=lesson": "does not fit this task",
+    "noise=blur": "Add observation=camera",
+    "observation.readings=[image,eef_pos]": "Add observation=camera",
     "task._target_=nowhere.Task": "cannot be imported",
     "task.seconds=${nothing}": "nothing",
     "steps==3": "Cannot read",
@@ -68,7 +71,10 @@ def test_a_mistake_gets_one_message_and_leaves_nothing_behind(word, message, cap
         (["--help"], ["torch", "mujoco"]),
         (["list"], ["torch", "mujoco"]),
         (["noise.offset.size=-1"], ["torch", "mujoco"]),
-        (["algo.epochs=0"], ["rlframe.tasks.noisy_lift.scene", "robosuite"]),
+        (["algo.learning_rate=0"], ["torch", "mujoco"]),
+        (["task=bin_picking", "task.half_width=[1,2]"], ["torch", "mujoco"]),
+        (["reward.reach.sharpness=0"], ["torch", "mujoco"]),
+        (["algo.minibatches=7"], ["rlframe.tasks.noisy_lift.scene", "robosuite"]),
     ],
 )
 def test_answers_come_before_anything_slow_loads(words, unloaded):
@@ -111,13 +117,16 @@ WITH = {
     },
     "observation=object_pose": ["task=bin_picking"],
     "ablation=no_randomisation": ["task=bin_picking"],
+    **{f"noise={name}": ["observation=camera"] for name in ("blur", "occlusion", "dropped_frames")},
     "engine=gymnasium": ["task=gymnasium"],
+    "reward=own": ["task=gymnasium"],
+    "reward=lesson": ["task=peg_in_hole"],
 }
 
 
 @pytest.mark.parametrize("option", OPTIONS)
 def test_every_option_is_valid_and_listed(option, capsys):
-    check(config_of(option, *WITH.get(option, ())))
+    check(config_of(option, *WITH.get(option, ())), runs_here=False)
     group, name = option.split("=")
     assert rlframe("list", group) == 0
     assert re.search(rf"^  {name} +\w", capsys.readouterr().out, re.MULTILINE)
@@ -129,7 +138,10 @@ def test_every_tuned_file_names_a_real_pair():
         for group in ("task", "algo")
     )
     pairs = {f"{task}_{algo}.yaml" for task in tasks for algo in algos}
-    assert {file.name for file in (files("rlframe.conf") / "tuned").iterdir()} <= pairs
+    tuned = Path(str(files("rlframe.conf") / "tuned"))
+    for folder, prefix in {".": "", "engine": "(cpu|gpu)_", "camera": "(cpu|gpu)_camera_"}.items():
+        names = [file.name for file in (tuned / folder).glob("*.yaml")]
+        assert {re.sub(f"^{prefix}", "", name) for name in names} <= pairs
 
 
 def test_the_task_brings_defaults_and_the_user_overrides_them():

@@ -30,7 +30,7 @@ observation:
     disagreement: null
   camera:
     every: 1
-    vision: {convolutions: [[16, 4, 4], [8, 3, 2]], outputs: 32, locate: false, end_to_end: true}
+    vision: {outputs: 32, locate: false, end_to_end: true}
 training:
   task: {force_stop: null, cut_short_share: 0.0}
   noise: {actuator_gain: null}

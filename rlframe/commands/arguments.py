@@ -1,6 +1,8 @@
 """The command line, before any command reads it."""
 
 import argparse
+import os
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -93,3 +95,9 @@ def parse(argv: Sequence[str]) -> Arguments:
     if clusters := parsed.pop("clusters"):
         parsed["words"] += ["cluster.launcher=slurm", f"cluster.clusters=[{clusters}]"]
     return Arguments(**parsed)
+
+
+def prepare_process(config_dirs: Sequence[Path]) -> None:
+    """Before any command: the user's modules become importable, and MuJoCo needs no GL library."""
+    os.environ.setdefault("MUJOCO_GL", "disable")  # TorchRL imports mujoco
+    sys.path += [path for each in config_dirs if (path := str(each.resolve())) not in sys.path]

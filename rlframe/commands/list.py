@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hydra_plugins.rlframe_sources import NOISE_PATTERN
 from rlframe.commands.arguments import Arguments
-from rlframe.config.compose import with_personal_folder
+from rlframe.config.compose import user_folders
 from rlframe.errors import unknown
 
 _INTERNAL = ("tuned", "hydra", "__pycache__")
@@ -18,7 +18,7 @@ def main(arguments: Arguments) -> None:
     groups["noise"] = {NOISE_PATTERN: "An offset held for the episode, as in y_uniform_0.05."}
     roots: list[Traversable] = [
         files("rlframe.conf"),
-        *filter(Path.is_dir, with_personal_folder(arguments.config_dirs)),
+        *filter(Path.is_dir, user_folders(arguments.config_dirs)),
     ]
     for group in sorted(
         (entry for root in roots for entry in root.iterdir()), key=lambda entry: entry.name

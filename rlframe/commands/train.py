@@ -15,14 +15,15 @@ from rlframe.training.run_folder import RunFolder
 from rlframe.training.stopping import Stopped, StopRequest
 
 
-def main(arguments: Arguments) -> None:
+def main(arguments: Arguments) -> Path | None:
+    """Returns the folder of the run or the sweep."""
     # Hydra's grammar would refuse a folder name with an accent or a bracket.
     run_dir, sweep_dir = arguments.take("hydra.run.dir"), arguments.take("hydra.sweep.dir")
     with hydra_session(arguments.config_dirs) as session:
         composed = compose(session, arguments.words, multirun=arguments.multirun)
         if arguments.show_config:
             print(yaml.safe_dump(asdict(typed(composed)), sort_keys=False), end="")
-            return
+            return None
         if (
             arguments.multirun
             or composed.hydra.mode == RunMode.MULTIRUN
@@ -36,8 +37,7 @@ def main(arguments: Arguments) -> None:
                 )
             if sweep_dir:
                 composed.hydra.sweep.dir = sweep_dir
-            Sweep(session, composed, arguments.config_dirs).run()
-            return
+            return Sweep(session, composed, arguments.config_dirs).run()
         if sweep_dir:
             raise UserError(
                 "hydra.sweep.dir needs -m. One run's folder is chosen with hydra.run.dir."
@@ -53,6 +53,7 @@ def main(arguments: Arguments) -> None:
     )
     print(f"Run folder: {folder.path}", flush=True)
     run_here(folder)
+    return folder.path
 
 
 def run_here(folder: RunFolder) -> None:

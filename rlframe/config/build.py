@@ -22,6 +22,7 @@ from rlframe.config.schema import (
     axis_indices,
     enabled,
 )
+from rlframe.config.skim import skim
 from rlframe.config.validation import check_arguments, find_target, validate
 from rlframe.env.noise import Latency, NoiseTerm
 from rlframe.errors import UserError, unknown
@@ -37,7 +38,8 @@ if TYPE_CHECKING:
 
 
 def check(config: Config, runs_here: bool = True) -> None:
-    """Raises UserError for whatever is wrong with a config, without loading a simulator."""
+    """Raises UserError for whatever is wrong with a config, the quickest checks first."""
+    skim(config)
     tested = build_rules(config)
     rules = build_rules(while_training(config))
 
@@ -56,6 +58,23 @@ def check(config: Config, runs_here: bool = True) -> None:
         find_target({"_target_": config.evaluation.epilogue}, "evaluation.epilogue")
     if runs_here:
         trains_on.func.check_machine(bool(rules.camera), **trains_on.keywords)
+    _try_out(config, rules)
+
+
+_tried: set[str] = set()  # a sweep's jobs mostly share their task
+
+
+def _try_out(config: Config, rules: Rules) -> None:
+    from rlframe.config.trial import try_out
+    from rlframe.env.task import RobotTask
+
+    if isinstance(rules.task, RobotTask):
+        key = repr(
+            (id(type(rules.task)), config.task, config.reward, config.training, rules.camera)
+        )
+        if key not in _tried:
+            try_out(rules, rules.task)
+            _tried.add(key)
 
 
 def while_training(config: Config) -> Config:
@@ -90,6 +109,7 @@ def build_rules(config: Config) -> Rules:
     from rlframe.env.task import Task
 
     task = _factory(config.task, "task", Task)()
+    _check_facts(task)
     camera = _camera(config, task)
     readings = _readings(config, task, camera)
     for name, term in noise.items():
@@ -169,6 +189,15 @@ def _reward_term(node: Node, key: str) -> RewardTerm:
 
 def _features(config: Config, task: Task) -> dict[str, Feature]:
     return enabled({**task.features(), **config.observation.features})
+
+
+def _check_facts(task: Task) -> None:
+    owner = type(task).__name__
+    facts = ("hz", "action_size", "sensors", "located")
+    if missing := [name for name in facts if not hasattr(task, name)]:
+        raise UserError(f"{owner} must state {', '.join(missing)}.")
+    if task.located not in task.sensors:
+        raise unknown(f"{owner}.located", task.located, task.sensors)
 
 
 def _camera(config: Config, task: Task) -> Camera | None:

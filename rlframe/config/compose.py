@@ -6,6 +6,8 @@ import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
+from importlib.metadata import entry_points
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -33,10 +35,12 @@ _NOT_THE_EXPERIMENT = ("hydra", "cluster")
 OmegaConf.register_new_resolver("random_tag", lambda: secrets.token_hex(3), replace=True)
 
 
-def with_personal_folder(config_dirs: Sequence[Path]) -> list[Path]:
-    """The user's config folders: those given, then ~/.config/rlframe if it exists."""
+def user_folders(config_dirs: Sequence[Path]) -> list[Path]:
+    """Those given, then ~/.config/rlframe if it exists, then those of installed plugins."""
     personal = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "rlframe")
-    return [*config_dirs, personal] if personal.is_dir() else list(config_dirs)
+    plugins = filter(None, (find_spec(each.module) for each in entry_points(group="rlframe")))
+    installed = [Path(place) for spec in plugins for place in spec.submodule_search_locations or ()]
+    return [*config_dirs, *[personal] * personal.is_dir(), *installed]
 
 
 @contextmanager
@@ -46,7 +50,7 @@ def hydra_session(config_dirs: Sequence[Path] = ()) -> Iterator[Hydra]:
         Plugins.instance().register(source)  # Hydra's own scan misses editable installs
     search_path = create_config_search_path("pkg://rlframe.conf")
     last = SearchPathQuery(provider="schema")
-    for folder in with_personal_folder(config_dirs):
+    for folder in user_folders(config_dirs):
         if not folder.is_dir():
             raise UserError(f"The config folder {folder} does not exist.")
         search_path.prepend("user", f"{UserFolder.scheme()}://{folder.resolve()}", anchor=last)

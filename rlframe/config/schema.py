@@ -80,6 +80,7 @@ class Vision:
     """The network that turns a picture and the other readings into a few numbers, and its training."""
 
     convolutions: Annotated[list[tuple[Width, Width, Width]], Field(min_length=1)]
+    colour_gain: PositiveFloat  # of differences between the channels, over brightness
     hidden: Width
     outputs: Width | None  # null: as many as the located reading has, which it can then estimate
     locate: bool  # an auxiliary loss makes the outputs the true value of the located reading

@@ -44,8 +44,12 @@ def find_target(node: Node, key: str) -> Callable[..., Any]:
         raise UserError(f"{key} has no _target_. Is its name misspelt?")
     try:
         target: Callable[..., Any] = pkgutil.resolve_name(node["_target_"])
-    except (ImportError, AttributeError, ValueError, TypeError) as error:
-        raise UserError(f"{key}._target_={node['_target_']} cannot be imported: {error}.") from None
+    except (ImportError, AttributeError, NameError, SyntaxError, ValueError, TypeError) as error:
+        missing = isinstance(error, ModuleNotFoundError)
+        hint = " If it is your own module, name its folder with --config-dir." * missing
+        raise UserError(
+            f"{key}._target_={node['_target_']} cannot be imported: {error}.{hint}"
+        ) from None
     return target
 
 

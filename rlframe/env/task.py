@@ -28,6 +28,7 @@ class Task(ABC):
     # For hindsight: the state entries that hold the goal, and what has been achieved instead.
     goal: tuple[str, str] | None = field(init=False, default=None)
 
+    units: ClassVar[dict[str, str]] = {}  # of the sensors, for those who use an exported policy
     scripts: ClassVar[dict[str, str]] = {}  # import paths of its hand-written baselines, best first
     # The rate of a sensor that is faster than the controller, whose state entry is <reading>_samples.
     sample_hz: ClassVar[float | None] = None

@@ -7,43 +7,39 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike, NDArray
 
-from rlframe.config.schema import IMAGE, Safety
-from rlframe.env.safety import Envelope
+from rlframe.config.schema import IMAGE
 from rlframe.policy.actor import Actor
+from rlframe.policy.controller import Controller
 
 
 class Policy:
     """Call `reset()` when an episode starts, then `policy(readings)` `hz` times a second."""
 
     def __init__(self, actor: Actor) -> None:
-        self._actor = actor
+        self._controller, self._native = Controller(actor), actor.interface.native_action
         self.hz = actor.interface.hz
         interface = actor.interface
         self.readings = dict(interface.readings)  # the names it needs, and their sizes
         self._camera = interface.camera
         self.readings |= {IMAGE: 3 * self._camera.size**2} if self._camera else {}
         self.sample_hz = interface.sample_hz or self.hz  # the rate at which to call `check_force`
-        self._safety = interface.safety or Safety()
-        self._envelope = Envelope(self._safety, interface.action_size, self.hz, self.sample_hz)
         self.reset()
 
     def reset(self) -> None:
-        self._memory = torch.zeros(1, self._actor.memory_size)
-        self._calls = 0
-        self._guard = self._envelope.begin(1)
+        self._memory = self._controller.begin()
 
     @property
     def stopped(self) -> bool:
         """Whether the force stop has fired. From then until `reset()`, every action is zero."""
-        return bool(self._guard["stopped"])
+        return bool(self._memory["stopped"])
 
     def check_force(self, sample: ArrayLike) -> bool:
         """Gives the force stop one sample, between control steps. Returns `stopped`."""
-        if self._safety.force_stop is None:
+        if self._controller.safety.force_stop is None:
             raise ValueError("This policy has no force stop. Train it with safety.force_stop set.")
-        name = self._safety.force_stop.reading
+        name = self._controller.safety.force_stop.reading
         checked = torch.from_numpy(self._check(name, {name: sample}))
-        self._guard = self._envelope.watch_samples(checked[None, None], self._guard)
+        self._memory = self._controller.envelope.watch_samples(checked[None, None], self._memory)
         return self.stopped
 
     def __call__(self, readings: Mapping[str, ArrayLike] | ArrayLike) -> Any:
@@ -54,13 +50,9 @@ class Policy:
             name: torch.from_numpy(self._check(name, readings)[None]) for name in self.readings
         }
         with torch.inference_mode():
-            if self._calls % self._actor.interface.repeat == 0:
-                self._action, self._memory = self._actor(batch, self._memory)
-            self._guard = self._envelope.watch(batch, self._guard)
-            self._guard = self._envelope.restrain(self._action, batch, self._guard)
-        self._calls += 1
-        action, native = self._guard["sent"].numpy(), self._actor.interface.native_action
-        return native.of(action)[0] if native else action[0].copy()
+            self._memory = self._controller(batch, self._memory)
+        action = self._memory["sent"].numpy()
+        return self._native.of(action)[0] if self._native else action[0].copy()
 
     def _check(self, name: str, readings: Mapping[str, ArrayLike]) -> NDArray[Any]:
         if name not in readings:

@@ -10,6 +10,9 @@ from rlframe.errors import UserError
 from rlframe.policy.actor import Interface
 from rlframe.policy.normaliser import Normaliser
 
+_KEYPOINT_SPAN = (
+    8.0  # at the picture's edge, so that an object's few pixels of travel are of order 1
+)
 _AT_ONCE = 64  # pictures; more would not fit a CPU's cache
 
 
@@ -30,6 +33,7 @@ class VisionNetwork(nn.Module):
             )
         self._period, self._others = camera.every // interface.repeat, list(interface.readings)
         self.size, self.memory_size = outputs, 1 + outputs
+        self._colour_gain = camera.vision.colour_gain
         layers: list[nn.Module] = []
         before = 3
         for channels, kernel, stride in camera.vision.convolutions:
@@ -60,9 +64,14 @@ class VisionNetwork(nn.Module):
 
     def estimate(self, pictures: Tensor, others: Tensor) -> Tensor:
         """The standardised output, for (pictures, rows, columns, 3) from 0 to 255."""
-        maps = self.convolutions(((pictures - 128.0) / 64).permute(0, 3, 1, 2))
+        first, rest = self.convolutions[0], self.convolutions[1:]
+        # Scaling the kernel is scaling the picture, at a thousandth of the cost.
+        grey = first.weight.mean(dim=1, keepdim=True)
+        kernel = (grey + self._colour_gain * (first.weight - grey)) / 255
+        planes = pictures.float().permute(0, 3, 1, 2)
+        maps = rest(nn.functional.conv2d(planes, kernel, first.bias, first.stride, first.padding))
         weights = maps.flatten(2).softmax(dim=2).view(maps.shape)
-        places = torch.linspace(-4, 4, maps.shape[-1])
+        places = torch.linspace(-_KEYPOINT_SPAN, _KEYPOINT_SPAN, maps.shape[-1])
         keypoints = [weights.sum(dim=axis) @ places for axis in (2, 3)]
         standardised: Tensor = self.head(torch.cat([*keypoints, self.others(others)], dim=1))
         return standardised

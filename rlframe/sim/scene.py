@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from torch import Tensor
@@ -12,6 +13,7 @@ from torch import Tensor
 from rlframe.devices import constant
 from rlframe.env.conditions import Conditions
 from rlframe.env.state import State
+from rlframe.errors import UserError
 
 if TYPE_CHECKING:
     from mujoco import MjModel, MjSpec
@@ -54,6 +56,7 @@ class Physics:
 class Scene(ABC):
     """Built as `Scene(task)`. Its time step must divide the task's control period."""
 
+    mjcf: Path | None = None  # a file to build `spec` and `model` from; or a subclass builds them
     spec: MjSpec
     model: MjModel  # compiled from `spec`
     view = "frontview"  # the camera that videos use
@@ -64,6 +67,16 @@ class Scene(ABC):
     def __init__(self, task: Any) -> None:
         self.task = task
         self.sensor = cache(self._sensor)
+        if self.mjcf:
+            import mujoco
+
+            try:
+                self.spec = mujoco.MjSpec.from_file(str(self.mjcf))
+                self.model = self.spec.compile()
+            except ValueError as error:
+                raise UserError(
+                    f"Cannot load {self.mjcf}: {' '.join(str(error).split())}"
+                ) from None
 
     @abstractmethod
     def start(self, conditions: Conditions) -> Start: ...
@@ -89,15 +102,22 @@ class Scene(ABC):
             ("body_inertia", body): inertia,
         }
 
-    def qpos(self, free_joint: str) -> slice:
-        """Where a free joint's position and quaternion stand in `qpos`."""
-        first = int(self.model.joint(free_joint).qposadr[0])
-        return slice(first, first + 7)
+    def qpos(self, first: str, last: str | None = None) -> slice:
+        """Where a joint stands in `qpos`, or all the joints from one to another."""
+        return self._span([*self.model.jnt_qposadr, self.model.nq], first, last or first)
+
+    def qvel(self, first: str, last: str | None = None) -> slice:
+        return self._span([*self.model.jnt_dofadr, self.model.nv], first, last or first)
 
     def touching(self, physics: Physics, *sensors: str) -> Tensor:
         """Whether every one of these contact sensors finds a contact."""
         found = constant([int(self.sensor(name).start) for name in sensors])
         return (physics.sensordata[:, -1, found] > 0).all(dim=1)
+
+    def _span(self, starts: list[int], first: str, last: str) -> slice:
+        return slice(
+            int(starts[self.model.joint(first).id]), int(starts[self.model.joint(last).id + 1])
+        )
 
     def _sensor(self, name: str) -> slice:
         """Where a sensor stands in `sensordata`."""

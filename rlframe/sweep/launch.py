@@ -48,7 +48,7 @@ class Sweep:
             master.hydra.job.override_dirname = ""
             master.hydra.sweep.dir = str(self._folder.path)
 
-    def run(self) -> None:
+    def run(self) -> Path:
         folder = self._folder
         folder.refuse_if_taken()
         if self._searching and not self._cluster.wait:
@@ -78,6 +78,7 @@ class Sweep:
             print(f"{best}:\n{best.read_text(encoding='utf-8')}" if best.exists() else "", end="")
         if self._cluster.wait:
             conclude(folder)
+        return folder.path
 
     def _check_what_is_swept(self) -> None:
         parser = OverridesParser.create(self._session.config_loader)

@@ -54,12 +54,19 @@ class Traced:
             module.recompile()
             with torch.no_grad():
                 self._read_by_python = module(*example)[: len(read)]
-                # TorchScript's interpreter starts an operation in a third of Python's time.
-                self._graph = (
-                    _CudaGraph(module, example)
-                    if example[0].is_cuda
-                    else torch.jit.trace(module, example, check_trace=False)
-                )
+                self._graph = _quickest(module, example)
+
+
+def _quickest(module: torch.fx.GraphModule, example: tuple[Tensor, ...]) -> Function:
+    if example[0].is_cuda:
+        return _CudaGraph(module, example)
+    if any(
+        node.target is torch.ops.aten.convolution_backward.default for node in module.graph.nodes
+    ):
+        return module  # TorchScript cannot hold it
+    # TorchScript's interpreter starts an operation in a third of Python's time.
+    scripted: Function = torch.jit.trace(module, example, check_trace=False)
+    return scripted
 
 
 class _CudaGraph:

@@ -104,10 +104,11 @@ class ObjectsOfFixedTypes(Objects):
 
     def add(self, spec: mujoco.MjSpec, name: str) -> None:
         super().add(spec, name)
-        [box] = spec.body(name).geoms
+        body = spec.bodies[-1]
+        [box] = body.geoms
         for kind in map(mujoco.mjtGeom, _TYPES[1:]):
             shape = {"meshname": "shape0"} if kind == mujoco.mjtGeom.mjGEOM_MESH else {}
-            spec.body(name).add_geom(name=f"{name}{kind.value}", type=kind, size=box.size, **shape)
+            body.add_geom(name=f"{name}{kind.value}", type=kind, size=box.size, **shape)
 
     def draw(self, scene: Scene, name: str, draws: Draws, scale: Tensor) -> tuple[Tensor, Changes]:
         size, changes = super().draw(scene, name, draws, scale)

@@ -43,6 +43,7 @@ class BinPicking(RobotTask):
         "gripper_qpos": 2,
         "wrist_wrench": 6,
     }
+    units = dict(zip(sensors, ("m", "rad", "m", "rad", "m", "N, N m"), strict=True))
     located = "object_pos"
     scene = "rlframe.tasks.bin_picking.scene:BinScene"
     gpu_scene = "rlframe.tasks.bin_picking.scene:WarpBinScene"

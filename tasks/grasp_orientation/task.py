@@ -23,6 +23,7 @@ class GraspOrientation(RobotTask):
     action_size = 1
     native_action = NativeAction([0], [YAWS - 1], shape=[], discrete=True)
     sensors = {"object_yaw": 1}
+    units = {"object_yaw": "rad"}
     located = "object_yaw"
     scene = "rlframe.tasks.grasp_orientation.scene:GraspScene"
 

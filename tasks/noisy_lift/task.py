@@ -26,6 +26,7 @@ class NoisyLift(RobotTask):
     hz = 20.0
     action_size = 4
     sensors = {"cube_pos": 3, "eef_pos": 3, "gripper_qpos": 2, "wrist_wrench": 6}
+    units = {"cube_pos": "m", "eef_pos": "m", "gripper_qpos": "m", "wrist_wrench": "N, N m"}
     located = "cube_pos"
     scene = "rlframe.tasks.noisy_lift.scene:LiftScene"
     referee = "rlframe.tasks.noisy_lift.referee:LiftReferee"

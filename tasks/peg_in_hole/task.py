@@ -35,6 +35,7 @@ class PegInHole(RobotTask):
     sample_hz = 500.0
     action_size = 6
     sensors = {"joint_pos": 6, "joint_vel": 6, "wrench": 6, "hole_offset": 6}
+    units = {"joint_pos": "rad", "joint_vel": "rad/s", "wrench": "N, N m", "hole_offset": "m, rad"}
     located = "hole_offset"
     scene = "rlframe.tasks.peg_in_hole.scene:PegScene"
     second_scene = "rlframe.tasks.peg_in_hole.scene:FinerPegScene"

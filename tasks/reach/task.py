@@ -26,6 +26,7 @@ class Reach(RobotTask):
     hz = 20.0
     action_size = 7
     sensors = {"joint_pos": 7, "joint_vel": 7, "target_pos": 3}
+    units = {"joint_pos": "rad", "joint_vel": "rad/s", "target_pos": "m"}
     located = "target_pos"
     goal = ("target_pos", "eef_pos")
     scene = "rlframe.tasks.reach.scene:ReachScene"
