@@ -67,10 +67,10 @@ def train(folder: Path, words: str, cores: int = 1) -> Measured:
     return Measured(folder, seconds, read(folder / "result.json"))
 
 
-def evaluate(run: Measured, words: str) -> dict[str, Any]:
+def evaluate(run: Measured, words: str, cores: int = 1) -> dict[str, Any]:
     out = run.folder.with_name(f"{run.folder.name} {words}.json")
     if not out.exists():
-        python("-m", "rlframe", "evaluate", run.folder, *words.split(), f"out={out}")
+        python("-m", "rlframe", "evaluate", run.folder, *words.split(), f"out={out}", cores=cores)
     return read(out)
 
 

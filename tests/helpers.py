@@ -65,7 +65,8 @@ def rlframe(*words):
 
 
 def train(folder, *overrides):
-    assert rlframe(*QUICK, *overrides, f"hydra.run.dir={folder}") == 0
+    quick = [word for word in QUICK if not ("algo=scripted" in overrides and "algo." in word)]
+    assert rlframe(*quick, *overrides, f"hydra.run.dir={folder}") == 0
     return Path(folder)
 
 

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 from safetensors.torch import load_file
+from scipy.ndimage import center_of_mass
 
 from rlframe import load_policy
 from rlframe.env.draws import Draws
@@ -19,15 +20,8 @@ SHORT = ["task.seconds=0.5", "algo.worlds=8", "steps=256"]
 END_TO_END = [f"observation.camera.vision.{key}" for key in ("end_to_end=true", "locate=false")]
 
 
-def redness(pictures):
-    return (pictures[..., 0].float() - pictures[..., 1] - 40).clamp(min=0)
-
-
-def centre_of_red(pictures):
-    red, places = redness(pictures), torch.arange(pictures.shape[-2]).float()
-    return (
-        torch.stack([red.sum(axis) @ places for axis in (-1, -2)], -1) / red.sum((-1, -2))[:, None]
-    )
+def centre_of_red(picture):
+    return center_of_mass((picture[..., 0].float() - picture[..., 1] - 40).clamp(min=0).numpy())
 
 
 def test_the_fast_picture_shows_the_cube_where_robosuites_does():
@@ -43,9 +37,7 @@ def test_the_fast_picture_shows_the_cube_where_robosuites_does():
     assert theirs.shape == ours.shape == (1, 128, 128, 3) and ours.dtype == torch.uint8
     above_the_floor = slice(0, 100), slice(25, 103)
     assert (theirs[0][above_the_floor].float() - ours[0][above_the_floor]).abs().mean() < 10
-    torch.testing.assert_close(
-        centre_of_red(ours[:, :100]), centre_of_red(theirs[:, :100]), atol=0.3, rtol=0
-    )
+    assert centre_of_red(ours[0, :100]) == pytest.approx(centre_of_red(theirs[0, :100]), abs=0.3)
 
 
 @pytest.mark.parametrize("task", ["peg_in_hole", "bin_picking", "reach", "grasp_orientation"])

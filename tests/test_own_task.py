@@ -33,7 +33,9 @@ def folder(tmp_path, monkeypatch):
 
 def test_the_tutorials_task_learns_in_a_sweep_and_is_reported_filmed_and_exported(folder, tmp_path):
     words = ["--config-dir", folder, "task=push", "steps=120000", "curriculum=noise", "logger=csv"]
-    sweep = library.train([*words, "-m", "seed=0", f"hydra.sweep.dir={tmp_path / 'sweep'}"])
+    sweep = library.train(
+        [*words, "-m", "seed=0", "cluster=local", f"hydra.sweep.dir={tmp_path / 'sweep'}"]
+    )
     [run] = library.load_runs(sweep).to_dict("records")
     assert run["evaluation.success_rate"] > 0.5 and run["config.task.name"] == "push"
     assert (run["folder"] / "success.mp4").exists()
@@ -59,9 +61,15 @@ def test_an_installed_plugin_needs_no_option(folder, tmp_path, monkeypatch, caps
 MISTAKES = [
     (
         "push.py",
-        '"puck_pos": 2',
-        '"puck_pos": 3',
-        "'puck_pos' has shape (worlds, 2), not (worlds, 3)",
+        '"pusher_pos": 2, "goal_pos": 2',
+        '"pusher_pos": 2, "goal_pos": 2, "speed": 1',
+        "lists 'speed', but the state has only",
+    ),
+    (
+        "push.py",
+        ".id][:, :2]",
+        ".id][:, :1]",
+        "'goal_pos' has shape (worlds, 1), not (worlds, 2)",
     ),
     ("push.py", '"pusher_x", "pusher_y"', '"pusher_x", "pusher_z"', "start failed at push.py:"),
     (
@@ -83,7 +91,7 @@ MISTAKES = [
         "PushScene.control has shape (worlds, 1)",
     ),
     ("push.py", "    hz = 10.0\n", "", "Push must state hz"),
-    ("push.py", "def truth", "def truht", "truth"),
+    ("push.py", "def truth", "def truht", "Push must define truth"),
     ("push.py", ":PushScene", ":Scenery", "Scenery"),
     ("push.py", "import torch\n", "import torch as\n", "invalid syntax"),
     ("push.xml", 'timestep="0.01"', 'timestep="0.03"', "must divide the control period"),
@@ -145,7 +153,8 @@ def test_stable_baselines3_trains_on_a_users_task(folder):
 def test_a_notebook_runs_on_a_small_budget(file, tmp_path):
     notebook = nbformat.read(file, as_version=4)
     [budget] = [cell for cell in notebook.cells if "budget" in cell.metadata.get("tags", ())]
-    budget.source += f"\nBUDGET = {[*QUICK, 'task.seconds=1']}\nEPISODES = 60"
+    small = [word for word in QUICK if not word.startswith("algo.")] + ["task.seconds=0.5"]
+    budget.source += f"\nBUDGET = {small}\nEPISODES = 60\nCLUSTER = 'local'"
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert any("image/png" in output.get("data", ()) for output in outputs)

@@ -170,6 +170,8 @@ def _factory(node: Node, key: str, base: type, supplied: tuple[str, ...] = ()) -
     target = find_target(node, key)
     if not (isinstance(target, type) and issubclass(target, base)):
         raise UserError(f"{key}._target_={node['_target_']} is not a kind of {base.__name__}.")
+    if missing := getattr(target, "__abstractmethods__", ()):
+        raise UserError(f"{target.__name__} must define {', '.join(sorted(missing))}.")
     return partial(target, **check_arguments(target, node, key, supplied))
 
 

@@ -81,7 +81,9 @@ class Learner(Algorithm):
     def _collect(self, env: TorchRLEnv, explorer: TensorDictModuleBase) -> None:
         """For `attach` to call, with the policy that explores."""
         frames = env.batch_size.numel() * self.rollout_steps
-        self._env, self._collector = env, self.collector(env, explorer, frames_per_batch=frames)
+        # It would otherwise open a CUDA stream of its own, for which Warp's does not wait.
+        self._collector = self.collector(env, explorer, frames_per_batch=frames, no_cuda_sync=True)
+        self._env = env
 
     def batches(self) -> Iterator[TensorDictBase]:
         self._collector._carrier.update(self._env.observe())  # a checkpoint may have moved the env

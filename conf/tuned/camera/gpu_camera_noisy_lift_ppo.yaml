@@ -1,4 +1,8 @@
 # @package _global_
+defaults:
+  - cpu_camera_noisy_lift_ppo
+  - _self_
+
 steps: 3_000_000
 algo:
   worlds: 2048
