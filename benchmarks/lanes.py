@@ -5,8 +5,9 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from queue import Queue
@@ -38,18 +39,23 @@ def side_by_side(jobs: Iterable[Callable[[], Any]]) -> list[Any]:
         return list(pool.map(lambda job: job(), jobs))
 
 
-def python(*words: object, stdin: str = "", cores: int = 1) -> tuple[float, str]:
-    """The wall time and the output. A job with several cores must be the only one."""
-    taken = [_CORES.get() for _ in range(cores)]
+@contextmanager
+def cores_of_ones_own(count: int) -> Iterator[list[str]]:
+    """The start of a command that runs Python on them. A job with several must be the only one."""
+    taken = [_CORES.get() for _ in range(count)]
     try:
-        command = ["taskset", "--cpu-list", each(taken, "d").replace(" ", ""), sys.executable]
-        command += map(str, words)
-        started = time.monotonic()
-        done = subprocess.run(command, input=stdin, stdout=subprocess.PIPE, text=True, check=True)
-        return time.monotonic() - started, done.stdout
+        yield ["taskset", "--cpu-list", ",".join(map(str, taken)), sys.executable]
     finally:
         for core in taken:
             _CORES.put(core)
+
+
+def python(*words: object, stdin: str = "", cores: int = 1) -> tuple[float, str]:
+    """The wall time and the output."""
+    with cores_of_ones_own(cores) as pinned:
+        command, started = [*pinned, *map(str, words)], time.monotonic()
+        done = subprocess.run(command, input=stdin, stdout=subprocess.PIPE, text=True, check=True)
+        return time.monotonic() - started, done.stdout
 
 
 def kept(file: Path, measure: Callable[[], Any]) -> Any:

@@ -46,7 +46,7 @@ class Batch(VectorEnv[Arrays, Any, Any]):
         self._stack, self._repeat, self.num_envs = ExitStack(), repeat, num_envs
         engine = self._stack.enter_context(engine_factory(config.engine, "engine", rules)(num_envs))
         self.worlds = Worlds(rules, engine, "gymnasium")
-        seen = {
+        seen: dict[str, Any] = {
             name: spaces.Box(-np.inf, np.inf, (rules.task.sensors[name],))
             for name in rules.readings
         }

@@ -1,8 +1,9 @@
 # A camera in place of touch. Its pictures are 128 x 128 x 3 bytes, top row first.
 defaults:
   - _self_
-  - camera@_here_: ${family}  # the task's other readings
+  - optional camera@_here_: ${family}  # which other readings the task keeps
 
+readings: null  # all, and image
 camera:
   name: frontview
   size: 128  # pixels a side

@@ -203,9 +203,10 @@ def _check_facts(task: Task) -> None:
 
 
 def _camera(config: Config, task: Task) -> Camera | None:
-    if IMAGE in task.sensors or IMAGE not in (config.observation.readings or ()):
+    listed, camera = config.observation.readings, config.observation.camera
+    if IMAGE in task.sensors or not (IMAGE in listed if listed else camera):
         return None
-    if (camera := config.observation.camera) is None:
+    if camera is None:
         raise UserError("The reading 'image' needs a camera. Add observation=camera.")
     if camera.vision.locate and camera.vision.outputs:
         raise UserError("observation.camera.vision.locate needs its outputs to be null.")

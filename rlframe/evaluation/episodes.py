@@ -44,8 +44,7 @@ def score(
             may_stop()
             progress.show(done, means)
 
-        there = copy.deepcopy(actor).to(worlds.engine.device)
-        return moved(play(worlds, there, episodes, on_progress), "cpu")
+        return play(worlds, actor, episodes, on_progress)
 
 
 @contextmanager
@@ -64,6 +63,8 @@ def play(
     on_progress: Callable[[int, Row], None] = lambda done, means: None,
 ) -> Table:
     """Episodes 0 to `episodes` - 1. Taking the first to finish would favour short ones."""
+    if worlds.engine.device.type != "cpu":
+        actor = copy.deepcopy(actor).to(worlds.engine.device)
     worlds.engine.idle = None
     worlds.rewind()
     worlds.reset()
@@ -86,7 +87,7 @@ def play(
             memory = memory.masked_fill(wanted[:, None], 0)
     worlds.engine.settle()
     table = concatenate(tables)
-    return rows_of(table, table["episode"].argsort())
+    return moved(rows_of(table, table["episode"].argsort()), "cpu")
 
 
 def write_episodes(tables: Mapping[str, Table], path: Path) -> None:

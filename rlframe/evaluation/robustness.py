@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from rlframe.config.build import build_rules
-from rlframe.config.schema import Config, Randomize, enabled
+from rlframe.config.schema import IMAGE, Config, Randomize, enabled
 from rlframe.config.validation import validate
 from rlframe.evaluation.episodes import TEST, open_worlds, play
 from rlframe.evaluation.summary import summarise
@@ -37,7 +37,9 @@ def measure(
             point = {"policy": "run", **where, **_score(sized, actor, episodes)}
             _save(folder, point)
             yield folder, point, True
-            sized.observation = replace(config.observation, readings=None)
+            if any(each.reading == IMAGE for each in build_rules(sized).noise.values()):
+                continue  # no script looks at pictures
+            sized.observation = replace(config.observation, readings=None, camera=None)
             if (rules := build_rules(sized)).task.scripts:
                 key = json.dumps([config.task, repr(config.safety), where], sort_keys=True)
                 if fresh := key not in scripts:

@@ -74,7 +74,7 @@ class Policy:
 
 def _picture(reading: ArrayLike, size: int) -> NDArray[np.uint8]:
     picture = np.array(reading, order="C")
-    if (picture.dtype, picture.shape) != (np.uint8, (size, size, 3)):
+    if picture.dtype != np.uint8 or picture.shape != (size, size, 3):
         raise ValueError(
             f"The reading 'image' is {picture.dtype} of shape {picture.shape}, "
             f"not uint8 of shape {(size, size, 3)}."

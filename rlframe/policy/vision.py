@@ -65,6 +65,7 @@ class VisionNetwork(nn.Module):
     def estimate(self, pictures: Tensor, others: Tensor) -> Tensor:
         """The standardised output, for (pictures, rows, columns, 3) from 0 to 255."""
         first, rest = self.convolutions[0], self.convolutions[1:]
+        assert isinstance(first, nn.Conv2d)
         # Scaling the kernel is scaling the picture, at a thousandth of the cost.
         grey = first.weight.mean(dim=1, keepdim=True)
         kernel = (grey + self._colour_gain * (first.weight - grey)) / 255

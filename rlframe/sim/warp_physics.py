@@ -91,7 +91,7 @@ class WarpPhysics(WarpModel):
         return bool(free and body not in host.body_parentid)
 
 
-@warp.kernel(enable_backward=False)
+@warp.kernel(enable_backward=False)  # type: ignore[untyped-decorator]
 def _note_peaks(
     contacts: warp.array[int],
     near_pairs: warp.array[int],

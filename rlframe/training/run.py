@@ -97,8 +97,11 @@ def _film(config: Config, folder: RunFolder, table: Table) -> None:
     if isinstance(rules.task, RobotTask) and "success" in table:
         from rlframe.evaluation.video import film_outcomes
 
-        with suppress(NoRenderer):
-            film_outcomes(rules, load_actor(folder.policy), table, folder)
+        try:
+            with suppress(NoRenderer):
+                film_outcomes(rules, load_actor(folder.policy), table, folder)
+        except (OSError, RuntimeError) as error:  # a broken GL driver must not cost the run
+            print(f"The videos could not be made: {error}")
 
 
 def _print_summary(folder: RunFolder, result: dict[str, Any]) -> None:

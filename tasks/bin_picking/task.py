@@ -13,6 +13,8 @@ from rlframe.env.draws import Draws
 from rlframe.env.state import State
 from rlframe.env.task import RobotTask
 
+from .. import holding
+
 Shape = Literal["box", "cylinder", "capsule", "mesh"]
 HalfSize = Annotated[float, Field(ge=0.005, le=0.045)]
 BIN = (
@@ -64,16 +66,13 @@ class BinPicking(RobotTask):
     def begin(self, measured: State, draws: Draws) -> State:
         zero = torch.zeros_like(measured.wrist_force)
         before = State(
+            holding.first_tallies(zero, self.hz, "pick_time"),
             ends_at_success=draws.chance(self.cut_short_share),
             awaits_knock=draws["knock"].chance(self.knock_out),
             shove=draws["shove"].uniform(3),
             knock_steps_left=zero,
             object_yaw=zero[:, None],
             eef_yaw=zero[:, None],
-            seconds=zero - 1 / self.hz,
-            steps_aloft=zero,
-            pick_time=zero + torch.nan,
-            peak_force=zero,
         )
         return self.advance(before, State(measured, wrist_force=zero))
 
@@ -81,26 +80,18 @@ class BinPicking(RobotTask):
         height = measured.object_pos[:, 2] - measured.object_size[:, 2]
         struck = previous.awaits_knock & measured.gripped & (height > _KNOCK_HEIGHT)
         aloft = measured.gripped & (height >= self.success_height)
+        tallies = holding.tallies(previous, aloft, measured.wrist_force, self.hz, "pick_time")
         state = State(
-            previous | measured,
+            previous | measured | tallies,
             height=height,
             distance=(measured.object_pos - measured.eef_pos).norm(dim=1),
-            seconds=previous.seconds + 1 / self.hz,
             awaits_knock=previous.awaits_knock & ~struck,
             knock_steps_left=(previous.knock_steps_left - 1).clamp(min=0) + _KNOCK_STEPS * struck,
-            aloft=aloft,
-            steps_aloft=(previous.steps_aloft + 1) * aloft,
-            peak_force=previous.peak_force.maximum(measured.wrist_force),
         )
         for name in ("object_yaw", "eef_yaw"):
             state[name] = previous[name] + _within_quarter_turn(measured[name] - previous[name])
         state["misalignment"] = _within_quarter_turn(state.object_yaw - state.eef_yaw)[:, 0]
-        state["pick_time"] = torch.where(
-            aloft & state.pick_time.isnan(), state.seconds, state.pick_time
-        )
-        # It takes n + 1 samples to span n steps.
-        state["success"] = state.steps_aloft > round(self.hold_seconds * self.hz)
-        return state
+        return State(state, success=holding.held(state, self.hold_seconds, self.hz))
 
     def drive(self, action: Tensor, state: State) -> Tensor:
         """The knock prises the fingers open, and shoves the object aside as it falls."""

@@ -12,6 +12,7 @@ from rlframe.env.draws import Draws
 from rlframe.env.state import State
 from rlframe.env.task import RobotTask
 
+from .. import holding
 from .geometry import TABLE_HALF_WIDTH, TABLE_HEIGHT
 
 
@@ -44,12 +45,9 @@ class NoisyLift(RobotTask):
     def begin(self, measured: State, draws: Draws) -> State:
         zero = torch.zeros_like(measured.wrist_force)
         before = State(
+            holding.first_tallies(zero, self.hz, "lift_time"),
             cube_start=measured.cube_pos,
             ends_at_success=draws.chance(self.cut_short_share),
-            seconds=zero - 1 / self.hz,
-            steps_aloft=zero,
-            lift_time=zero + torch.nan,
-            peak_force=zero,
         )
         # No controller has run yet, so the first wrench says nothing of the policy.
         return self.advance(before, State(measured, wrist_force=zero))
@@ -57,21 +55,14 @@ class NoisyLift(RobotTask):
     def advance(self, previous: State, measured: State) -> State:
         height = measured.cube_pos[:, 2] - TABLE_HEIGHT - measured.cube_half_size[:, 2]
         aloft = measured.gripped & (height >= self.success_height)
-        seconds = previous.seconds + 1 / self.hz
+        tallies = holding.tallies(previous, aloft, measured.wrist_force, self.hz, "lift_time")
         state = State(
-            previous | measured,
+            previous | measured | tallies,
             cube_height=height,
             distance=(measured.cube_pos - measured.eef_pos).norm(dim=1),
-            seconds=seconds,
-            aloft=aloft,
-            steps_aloft=(previous.steps_aloft + 1) * aloft,
-            lift_time=torch.where(aloft & previous.lift_time.isnan(), seconds, previous.lift_time),
-            peak_force=torch.maximum(previous.peak_force, measured.wrist_force),
         )
-        # It takes n + 1 samples to span n steps.
-        held = state.steps_aloft > round(self.hold_seconds * self.hz)
-        state["success"] = held & (state.peak_force <= self.force_limit)
-        return state
+        held = holding.held(state, self.hold_seconds, self.hz)
+        return State(state, success=held & (state.peak_force <= self.force_limit))
 
     def terminated(self, state: State) -> Tensor:
         off_the_table = (
