@@ -20,6 +20,8 @@ def test_a_released_run_folder_loads_scores_reports_and_trains_on(saved, tmp_pat
     run = shutil.copytree(saved, tmp_path / "run")
     recorded, policy = json.loads((run / "recorded_actions.json").read_text()), load_policy(run)
     for step in recorded:
+        if "image" in step["readings"]:
+            step["readings"]["image"] = np.array(step["readings"]["image"], np.uint8)
         assert np.allclose(policy(step["readings"]), step["action"], atol=1e-5)
     assert rlframe("evaluate", run, "episodes=2") == 0
     assert rlframe("report", run) == 0

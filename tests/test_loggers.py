@@ -38,22 +38,22 @@ def server(monkeypatch):
 
 
 def logged_steps(server, run):
-    return [
-        row["env_steps"] for row in server.history[json.loads((run / "run.json").read_text())["id"]]
-    ]
+    rows = server.history[json.loads((run / "run.json").read_text())["id"]]
+    return [row["env_steps"] for row in rows if "video/failure" not in row]
 
 
 def test_without_a_login_the_run_is_offline_and_the_printed_command_uploads_it(
     server, tmp_path, monkeypatch, capsys
 ):
     monkeypatch.delenv("WANDB_API_KEY")
-    run = train(tmp_path / "my run", "logger=wandb")
+    run = train(tmp_path / "my run", "logger=wandb", "evaluation.videos=true")
     assert not server.received
     command = shlex.split(capsys.readouterr().out.split("is offline. To upload this run: ")[1])
     monkeypatch.setenv("WANDB_API_KEY", KEY)
     subprocess.run([sys.executable, "-m", *command], check=True, timeout=40)
     assert logged_steps(server, run) == STEPS
     assert server.files["artifact/policy.safetensors"] == weights(run)
+    assert (run / "failure.mp4").read_bytes() in server.files.values()
 
 
 def test_a_resumed_job_carries_on_in_the_same_wandb_run(server, tmp_path, capsys):

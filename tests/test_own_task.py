@@ -32,12 +32,12 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_the_tutorials_task_learns_in_a_sweep_and_is_reported_filmed_and_exported(folder, tmp_path):
-    words = ["--config-dir", folder, "task=push", "steps=120000", "curriculum=noise", "logger=csv"]
+    words = ["--config-dir", folder, "task=push", "logger=csv"]
     sweep = library.train(
         [*words, "-m", "seed=0", "cluster=local", f"hydra.sweep.dir={tmp_path / 'sweep'}"]
     )
     [run] = library.load_runs(sweep).to_dict("records")
-    assert run["evaluation.success_rate"] > 0.5 and run["config.task.name"] == "push"
+    assert run["evaluation.success_rate"] > 0.9 and run["config.task.name"] == "push"
     assert (run["folder"] / "success.mp4").exists()
     assert rlframe("report", sweep) == 0
     assert rlframe("export", run["folder"], "--config-dir", folder) == 0

@@ -167,3 +167,16 @@ def test_one_sweep_spans_two_clusters_and_each_is_asked_about_its_own_jobs(
         assert rlframe("resume", sweep, "cluster.clusters=[south]") == 0
         wait_until(lambda: [status_of(sweep / name) for name in "01"] == ["finished"] * 2)
         assert accounted_state("south", south["id"]).startswith("CANCELLED")
+
+
+def test_a_profile_that_chooses_the_gpu_engine_asks_slurm_for_a_gpu(tmp_path, monkeypatch, capsys):
+    (tmp_path / "cluster").mkdir()
+    (tmp_path / "cluster" / "mine.yaml").write_text(
+        "defaults:\n  - override /engine@_global_.engine: gpu\ncpus: 1\n"
+    )
+    with cluster() as folder:  # which has none
+        monkeypatch.setenv("SLURM_CONF", f"{folder}/slurm.conf")
+        words = ["--config-dir", tmp_path, "cluster=mine", f"hydra.sweep.dir={tmp_path / 'sweep'}"]
+        assert rlframe("-m", *words) == 2
+    assert "generic resource" in capsys.readouterr().err
+    assert "worlds: 8192" in (tmp_path / "sweep" / "0" / "config.yaml").read_text()
