@@ -12,6 +12,7 @@ from torch import Tensor
 from torchrl.data import HERReplayBuffer
 
 from rlframe.config.schema import Feature
+from rlframe.devices import by_default_on
 from rlframe.env.draws import Draws
 from rlframe.env.reward import rewards_by_term
 from rlframe.env.rules import Rules
@@ -43,6 +44,10 @@ class Hindsight:
 
     def relabel(self, rows: TensorDictBase) -> Tensor:
         """Rewrites the rows in place for their `new_goal`, and returns their rewards."""
+        with by_default_on(rows["new_goal"].device):
+            return self._relabel(rows)
+
+    def _relabel(self, rows: TensorDictBase) -> Tensor:
         task, goal, after = self._rules.task, rows["new_goal"], rows["next"]
         old_goal, draws = rows["state", self._goal].clone(), Draws(rows["noise_keys"])
         # The reading moves as the episode's own noise says it would, and so keeps its error.

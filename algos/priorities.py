@@ -24,21 +24,21 @@ class Priorities(Sampler):
     ) -> None:
         super().__init__()
         self._alpha, self._beta, self._floor = alpha, beta, floor
-        self._chances = torch.zeros(rows)
+        self._chances = torch.zeros(rows, device="cpu")
 
     def sample(self, storage: Any, batch_size: int) -> tuple[Tensor, dict[str, Tensor]]:
         chances = self._chances[: len(storage)]
         cumulative = chances.cumsum(0, dtype=torch.float64)
-        drawn = cumulative[-1] * torch.rand(batch_size, dtype=torch.float64)
+        drawn = cumulative[-1] * torch.rand(batch_size, dtype=torch.float64, device="cpu")
         index = torch.searchsorted(cumulative, drawn)
         return index, {"priority_weight": (chances[index] / chances.min()) ** -self._beta}
 
     def extend(self, index: Tensor) -> None:
         """A new row is as likely as any."""
-        self._chances[index] = float(self._chances.max()) or 1.0
+        self._chances[index.cpu()] = float(self._chances.max()) or 1.0
 
     def update_priority(self, index: Tensor, priority: Tensor, storage: Any = None) -> None:
-        self._chances[index] = (priority + self._floor) ** self._alpha
+        self._chances[index.cpu()] = (priority.cpu() + self._floor) ** self._alpha
 
     def state_dict(self) -> dict[str, Any]:
         return {"chances": self._chances}

@@ -8,6 +8,7 @@ from tensordict import TensorDict, TensorDictBase
 from torchrl.data import MultiStep
 
 from rlframe.cores import allotted_memory
+from rlframe.devices import by_default_on
 from rlframe.env.worlds import Worlds
 from rlframe.errors import UserError
 
@@ -61,7 +62,9 @@ class Replay:
 
     def sample(self, updates: int, batch_size: int) -> TensorDictBase:
         """As (updates, batch_size)."""
-        rows = self.buffer.sample(updates * batch_size)
+        with by_default_on("cpu"):  # where TorchRL's hindsight keeps its indices
+            rows = self.buffer.sample(updates * batch_size)
+        rows = rows.to(torch.get_default_device())
         # Dealt like cards, since the relabelled rows all come first.
         return rows.reshape(batch_size, updates).transpose(0, 1).contiguous()
 

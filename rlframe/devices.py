@@ -3,6 +3,7 @@
 The host must not wait for the GPU in the middle of a step, or the GPU would then wait for the host.
 """
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 import torch
@@ -29,6 +30,11 @@ def constant(values: Any) -> Tensor:
 def possibly(mask: Tensor) -> bool:
     """False only if no entry is set. On a GPU, masked work costs less than asking."""
     return on_gpu() or bool(mask.any())
+
+
+def by_default_on(device: torch.device | str) -> AbstractContextManager[object]:
+    """Costs nothing where there is no GPU."""
+    return torch.device(device) if torch.cuda.is_initialized() else nullcontext()
 
 
 def moved(tensors: T, device: torch.device | str) -> T:

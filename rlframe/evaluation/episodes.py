@@ -63,8 +63,7 @@ def play(
     on_progress: Callable[[int, Row], None] = lambda done, means: None,
 ) -> Table:
     """Episodes 0 to `episodes` - 1. Taking the first to finish would favour short ones."""
-    if worlds.engine.device.type != "cpu":
-        actor = copy.deepcopy(actor).to(worlds.engine.device)
+    actor = copy.deepcopy(actor).to(worlds.engine.device)
     worlds.engine.idle = None
     worlds.rewind()
     worlds.reset()

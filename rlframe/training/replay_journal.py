@@ -29,7 +29,7 @@ class ReplayJournal:
         oldest = end - len(storage)
         first = max(oldest, self._segments[-1][1] if self._segments else 0)
         if first < end:
-            rows = storage.get(torch.arange(first, end) % storage.max_size)
+            rows = storage.get(self._places(first, end))
             content = io.BytesIO()
             torch.save(dict(rows.items(True, True)), content)
             self._folder.mkdir(parents=True, exist_ok=True)
@@ -49,7 +49,7 @@ class ReplayJournal:
         storage = self._buffer.storage
         for first, end in self._segments:
             rows = TensorDict(torch.load(self._file(first, end), weights_only=True), [end - first])
-            storage.set(torch.arange(first, end) % storage.max_size, rows)
+            storage.set(self._places(first, end), rows)
         self._buffer.writer.load_state_dict(saved["writer"])
         self._buffer.sampler.load_state_dict(saved["sampler"])
 
@@ -60,6 +60,10 @@ class ReplayJournal:
             abandoned = first >= self._oldest_needed[-1] and [first, end] not in self._segments
             if end <= self._oldest_needed[0] or abandoned:
                 file.unlink()
+
+    def _places(self, first: int, end: int) -> torch.Tensor:
+        size: int = self._buffer.storage.max_size
+        return torch.arange(first, end, device="cpu") % size
 
     def _file(self, first: int, end: int) -> Path:
         return self._folder / f"{first}-{end}.pt"
