@@ -13,8 +13,8 @@ def randomised(scene: Scene, changes: Changes, conditions: Conditions) -> Change
 
     def scale(name: str, array: str, row: int | None) -> None:
         if getattr(conditions.randomize, name):
-            nominal = getattr(model, array)
-            usual = constant([(nominal if row is None else nominal[row]).tolist()])
+            nominal = getattr(model, array)[slice(None) if row is None else row]
+            usual = constant(nominal.tolist()).view(1, *nominal.shape)
             values: Tensor = changes.get((array, row), usual)
             changes[array, row] = (
                 conditions.factor(name).view(-1, *[1] * (values.ndim - 1)) * values
