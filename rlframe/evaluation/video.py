@@ -77,9 +77,8 @@ def write_video(clips: Sequence[Clip], out: Path, camera: str | None, size: int)
     form = {"codec": "libx264", "quality": 6}
     if out.suffix == ".gif":
         form = {"codec": "gif", "pix_fmt_out": "pal8", "output_params": ["-vf", _PALETTE]}
-    scene = clips[0].scene
     with (
-        closing(GlRenderer(scene, camera or scene.view, size, workers=1)) as renderer,
+        closing(GlRenderer(clips[0].scene, camera, size, workers=1)) as renderer,
         written_atomically(out) as partial,
         closing(
             imageio_ffmpeg.write_frames(
@@ -97,9 +96,10 @@ def watch(clips: Sequence[Clip], camera: str | None) -> None:
     """Repeats the clips in MuJoCo's viewer until its window is closed."""
     import mujoco.viewer
 
-    looks = Looks(clips[0].scene, camera or clips[0].scene.view)
+    looks = Looks(clips[0].scene, camera)
     data = mujoco.MjData(looks.model)
-    with mujoco.viewer.launch_passive(looks.model, data) as viewer:
+    panels = {"show_left_ui": False, "show_right_ui": False}
+    with mujoco.viewer.launch_passive(looks.model, data, **panels) as viewer:
         viewer.cam.type, viewer.cam.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, looks.camera
         while True:
             for clip in clips:

@@ -14,7 +14,7 @@ from rlframe.sim.worker import Worker
 
 
 class GlRenderer:
-    def __init__(self, scene: Scene, camera: str, size: int, workers: int) -> None:
+    def __init__(self, scene: Scene, camera: str | None, size: int, workers: int) -> None:
         backend, self._looks = gl_backend(), Looks(scene, camera)
         arguments = (self._looks.model, self._looks.camera, size, backend)
         self._workers = [Worker("rlframe.sim.gl:Painter", *arguments) for _ in range(workers)]

@@ -18,17 +18,22 @@ _MARK_SHAPE = ((0.002, 0.002, 0.06), (0.035, 0.002, 0.002), (0.002, 0.035, 0.002
 
 
 class Looks:
+    """Through a camera, or with none the view that videos have."""
+
     VISIBLE = (
         *("geom_type", "geom_dataid", "geom_size", "geom_pos", "geom_quat"),
         *("body_pos", "body_quat"),
     )
 
-    def __init__(self, scene: Scene, camera: str, ray_traced: bool = False) -> None:
+    def __init__(self, scene: Scene, camera: str | None, ray_traced: bool = False) -> None:
         self._physical, spec = scene.model, scene.spec.copy()
         scene.dress(spec)
         if not spec.cameras:
             _add_overview(spec, scene.view, scene.model)
         cameras = {each.name: each for each in spec.cameras}
+        if camera is None:
+            camera = scene.view if scene.view in cameras else next(iter(cameras))
+            cameras[camera].fovy /= scene.zoom
         if camera not in cameras:
             raise unknown("camera", camera, cameras)
         if ray_traced:

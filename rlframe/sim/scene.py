@@ -59,7 +59,7 @@ class Scene(ABC):
     mjcf: Path | None = None  # a file to build `spec` and `model` from; or a subclass builds them
     spec: MjSpec
     model: MjModel  # compiled from `spec`
-    view = "frontview"  # the camera that videos use
+    view, zoom = "frontview", 1.0  # the camera that videos use, and how much closer they look
     mark_scale = 1.0  # of the crosses that point out a place in a video
     loads: tuple[str, ...] = ()  # the bodies whose mass `randomize.mass` changes
     fresh_sensors = False  # pays one more substep, so that the last sensor row belongs to qpos

@@ -29,7 +29,7 @@ _PREGRASP_GRID = 21  # arm poses along each side of the placement area
 class LiftScene(Scene):
     task: NoisyLift
     loads = ("cube",)
-    view = "agentview"
+    zoom = 2.2
 
     def __init__(self, task: NoisyLift) -> None:
         super().__init__(task)

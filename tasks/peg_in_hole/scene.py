@@ -27,7 +27,7 @@ _FURTHEST_START = 0.025  # m from the hole, however wrong its reading
 class PegScene(Scene):
     task: PegInHole
     loads = ("peg",)
-    view, mark_scale = "closeup", 0.2
+    view, mark_scale = "closeup", 0.6
     walls, peg_sides, friction, timestep = 24, 32, 0.3, 0.002
 
     def __init__(self, task: PegInHole) -> None:
