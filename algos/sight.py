@@ -58,7 +58,7 @@ class Sight:
 
     def learn(self, examples: TensorDictBase, progress: float) -> dict[str, float]:
         settings, vision = self._settings, self._vision
-        if len(examples):
+        if examples["others"].numel():
             vision.others.update(examples["others"])
         if not settings.locate:
             return {}

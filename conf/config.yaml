@@ -5,6 +5,7 @@ defaults:
   - engine: cpu
   - logger: wandb
   - cluster: auto
+  - optional sight: none  # not a file: observation=camera sets it, which picks tuned/camera/
   - observation: all
   - action: continuous
   - noise: none
@@ -17,7 +18,7 @@ defaults:
   - task: noisy_lift
   - optional tuned: ${task}_${algo}
   - optional tuned/engine: ${engine}_${task}_${algo}
-  - optional tuned/camera: ${engine}_${observation}_${task}_${algo}
+  - optional tuned/camera: ${engine}_${sight}_${task}_${algo}
   - experiment: null
   - ablation: null
   - override hydra/launcher: rlframe

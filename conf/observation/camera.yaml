@@ -2,6 +2,7 @@
 defaults:
   - _self_
   - optional camera@_here_: ${family}  # which other readings the task keeps
+  - override /sight@_global_.sight: camera
 
 readings: null  # all, and image
 camera:

@@ -126,6 +126,7 @@ def recompose(session: Hydra, saved: Config, overrides: Sequence[str]) -> Config
     chosen = sorted(groups & {word.partition("=")[0] for word in overrides})
     values |= {group: {} for group in chosen}
     family = {"optional family": saved.task["name"]}
-    values["defaults"] = ["_self_", *({group: None} for group in chosen), family]
+    fresh = [{group: None} for group in chosen]
+    values["defaults"] = ["_self_", {"optional sight": "none"}, *fresh, family]
     ConfigStore.instance().store("saved_run", values)
     return typed(compose(session, overrides, "saved_run"))

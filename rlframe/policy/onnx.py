@@ -11,10 +11,12 @@ from torch import Tensor, nn
 
 import rlframe
 from rlframe.config.schema import IMAGE
+from rlframe.errors import UserError
 from rlframe.policy.actor import Actor
 from rlframe.policy.controller import Controller
 
 FORMAT = 1
+_OUTPUTS = ["action", "next_memory", "stopped"]
 
 
 def to_onnx(actor: Actor, units: Mapping[str, str]) -> bytes:
@@ -25,7 +27,7 @@ def to_onnx(actor: Actor, units: Mapping[str, str]) -> bytes:
             step,
             tuple(step.example.values()),
             input_names=list(step.example),
-            output_names=["action", "next_memory", "stopped"],
+            output_names=_OUTPUTS,
             dynamo=True,
             verbose=False,
         )
@@ -62,6 +64,8 @@ class _Step(nn.Module):
         self._layout = {
             name: (value.shape, value.dtype) for name, value in self.controller.begin().items()
         }
+        if taken := set(interface.readings) & {"memory", *_OUTPUTS}:
+            raise UserError(f"The ONNX file needs the name '{min(taken)}', which a reading has.")
         self.example = {name: torch.zeros(size) for name, size in interface.readings.items()}
         if camera := interface.camera:
             self.example[IMAGE] = torch.zeros(camera.size, camera.size, 3, dtype=torch.uint8)
