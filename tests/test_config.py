@@ -9,7 +9,7 @@ import pytest
 import yaml
 from helpers import config_of, rlframe
 
-from rlframe.config.build import check
+from rlframe.config.check import check
 
 MISTAKES = {
     "tsak=noisy_lift": "Did you mean 'task'",

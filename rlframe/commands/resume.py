@@ -6,7 +6,7 @@ from pydantic import PositiveInt
 
 from rlframe.commands.arguments import Arguments
 from rlframe.commands.train import run_here
-from rlframe.config.build import check
+from rlframe.config.check import check
 from rlframe.config.compose import compose, hydra_session, section_of
 from rlframe.config.validation import validate
 from rlframe.errors import UserError

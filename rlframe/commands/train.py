@@ -7,7 +7,7 @@ import yaml
 from hydra.types import RunMode
 
 from rlframe.commands.arguments import Arguments
-from rlframe.config.build import check
+from rlframe.config.check import check
 from rlframe.config.compose import compose, hydra_session, repeatable_arguments, typed
 from rlframe.errors import UserError
 from rlframe.training.code import Code

@@ -11,70 +11,24 @@ from hydra.errors import HydraException
 from hydra.utils import instantiate
 from omegaconf import OmegaConf
 
+from rlframe.config import fit
 from rlframe.config.schema import (
-    IMAGE,
-    Camera,
     Config,
-    Feature,
     Node,
     Randomize,
-    Safety,
-    axis_indices,
     enabled,
 )
-from rlframe.config.skim import skim
 from rlframe.config.validation import check_arguments, find_target, validate
 from rlframe.env.noise import Latency, NoiseTerm
-from rlframe.errors import UserError, unknown
+from rlframe.errors import UserError
 from rlframe.loggers.logger import Logger
 
 # Modules that import torch are imported where they are needed: most mistakes are found before.
 if TYPE_CHECKING:
     from rlframe.env.reward import RewardTerm
     from rlframe.env.rules import Rules
-    from rlframe.env.task import Task
     from rlframe.sim.engine import Engine
     from rlframe.training.algorithm import Algorithm
-
-
-def check(config: Config, runs_here: bool = True) -> None:
-    """Raises UserError for whatever is wrong with a config, the quickest checks first."""
-    skim(config)
-    tested = build_rules(config)
-    rules = build_rules(while_training(config))
-
-    from rlframe.env.curriculum import Curriculum
-
-    Curriculum(enabled(config.curriculum), rules)
-    trains_on: Any = engine_factory(config.engine, "engine", rules)
-    engine_factory(config.engine, "engine", tested)
-    if config.evaluation.referee:
-        engine_factory(
-            config.evaluation.referee, "evaluation.referee", build_rules(on_referee(config))
-        )
-    build_algorithm(config, rules)
-    build_logger(config)
-    if config.evaluation.epilogue:
-        find_target({"_target_": config.evaluation.epilogue}, "evaluation.epilogue")
-    if runs_here:
-        trains_on.func.check_machine(bool(rules.camera), **trains_on.keywords)
-    _try_out(config, rules)
-
-
-_tried: set[str] = set()  # a sweep's jobs mostly share their task
-
-
-def _try_out(config: Config, rules: Rules) -> None:
-    from rlframe.config.trial import try_out
-    from rlframe.env.task import RobotTask
-
-    if isinstance(rules.task, RobotTask):
-        key = repr(
-            (id(type(rules.task)), config.task, config.reward, config.training, rules.camera)
-        )
-        if key not in _tried:
-            try_out(rules, rules.task)
-            _tried.add(key)
 
 
 def while_training(config: Config) -> Config:
@@ -109,17 +63,17 @@ def build_rules(config: Config) -> Rules:
     from rlframe.env.task import Task
 
     task = _factory(config.task, "task", Task)()
-    _check_facts(task)
-    camera = _camera(config, task)
-    readings = _readings(config, task, camera)
+    fit.check_facts(task)
+    camera = fit.camera_of(config, task)
+    readings = fit.readings_of(config, task, camera)
     for name, term in noise.items():
-        _aim(term, f"noise.{name}", task, camera)
+        fit.aim(term, f"noise.{name}", task, camera)
     reward = {
         name: _reward_term(node, f"reward.{name}") for name, node in enabled(config.reward).items()
     }
     if not reward:
         raise UserError("The reward has no terms. Choose one with reward=NAME.")
-    bins, safety = _bins(config, task), _safety(config, task, readings)
+    bins, safety = fit.bins_of(config, task), fit.safety_of(config, task, readings)
     return Rules(task, readings, noise, reward, bins, safety, config.randomize, camera)
 
 
@@ -153,7 +107,7 @@ def build_algorithm(config: Config, rules: Rules) -> Algorithm:
     try:
         algorithm: Algorithm = factory.func(**instantiate(factory.keywords, _convert_="all"))
         algorithm.check(rules)
-        algorithm.actor = algorithm.build_actor(rules, _features(config, rules.task))
+        algorithm.actor = algorithm.build_actor(rules, fit.features_of(config, rules.task))
     except (HydraException, TypeError, ValueError, RuntimeError) as error:
         reason = " ".join(str(error).split())
         raise UserError(f"algo={config.algo['name']} cannot be built: {reason}") from error
@@ -187,81 +141,3 @@ def _reward_term(node: Node, key: str) -> RewardTerm:
     return RewardTerm(
         function, weight, **check_arguments(function, parameters, key, supplied=("state",))
     )
-
-
-def _features(config: Config, task: Task) -> dict[str, Feature]:
-    return enabled({**task.features(), **config.observation.features})
-
-
-def _check_facts(task: Task) -> None:
-    owner = type(task).__name__
-    facts = ("hz", "action_size", "sensors", "located")
-    if missing := [name for name in facts if not hasattr(task, name)]:
-        raise UserError(f"{owner} must state {', '.join(missing)}.")
-    if task.located not in task.sensors:
-        raise unknown(f"{owner}.located", task.located, task.sensors)
-
-
-def _camera(config: Config, task: Task) -> Camera | None:
-    listed, camera = config.observation.readings, config.observation.camera
-    if IMAGE in task.sensors or not (IMAGE in listed if listed else camera):
-        return None
-    if camera is None:
-        raise UserError("The reading 'image' needs a camera. Add observation=camera.")
-    if camera.vision.locate and camera.vision.outputs:
-        raise UserError("observation.camera.vision.locate needs its outputs to be null.")
-    if not (camera.vision.locate or camera.vision.end_to_end):
-        raise UserError("Nothing trains observation.camera.vision. Set its locate or end_to_end.")
-    return camera
-
-
-def _readings(config: Config, task: Task, camera: Camera | None) -> list[str]:
-    from rlframe.policy.features import signal_sizes
-
-    sizes, listed = _signal_sizes(task), config.observation.readings or list(task.sensors)
-    readings = [reading for reading in listed if not (camera and reading == IMAGE)]
-    for reading in readings:
-        if reading not in task.sensors:
-            raise unknown("reading", reading, task.sensors)
-    if offered := config.observation.camera:
-        sizes[IMAGE] = offered.vision.outputs or task.sensors[task.located]
-    signal_sizes(sizes, _features(config, task))
-    return readings
-
-
-def _bins(config: Config, task: Task) -> list[int] | None:
-    own = task.native_action.choices if task.native_action else None
-    if own and config.action.bins:
-        raise UserError(
-            f"The actions of task={task.name} are discrete already. Drop action=binned."
-        )
-    return [config.action.bins] * task.action_size if config.action.bins else own
-
-
-def _safety(config: Config, task: Task, readings: list[str]) -> Safety | None:
-    from rlframe.env.safety import check_safety
-
-    if config.safety == Safety():
-        return None
-    if task.native_action and task.native_action.discrete:
-        raise UserError(f"The actions of task={task.name} are choices, which safety cannot scale.")
-    check_safety(config.safety, {name: task.sensors[name] for name in readings}, task.action_size)
-    return config.safety
-
-
-def _aim(term: NoiseTerm, key: str, task: Task, camera: Camera | None) -> None:
-    sizes = _signal_sizes(task) | ({IMAGE: 3 * camera.size**2} if camera else {})
-    term.reading = term.reading or task.located
-    if term.reading == IMAGE and IMAGE not in sizes:
-        raise UserError(f"{key} acts on the camera's picture. Add observation=camera.")
-    if term.reading not in sizes:
-        raise unknown(f"{key}.reading", term.reading, sizes)
-    size = sizes[term.reading]
-    if max(axis_indices(term.axes, size)) >= size:
-        raise UserError(
-            f"{key}.axes={term.axes} does not fit {term.reading}, which has {size} values."
-        )
-
-
-def _signal_sizes(task: Task) -> dict[str, int]:
-    return task.sensors | {"action": task.action_size}

@@ -25,6 +25,10 @@ def try_out(rules: Rules, task: RobotTask) -> None:
     draws = Draws.of("trial", torch.arange(_WORLDS))
     with _call(f"{type(task).__name__}.scene", CpuEngine, task, _WORLDS, 1) as engine:
         scene, model = engine.scene, engine.scene.model
+        if not hasattr(scene, "spec"):
+            raise UserError(
+                f"{type(scene).__name__} must state mjcf, or set self.spec beside self.model."
+            )
         substeps = 1 / task.hz / model.opt.timestep
         if abs(substeps - round(substeps)) > 1e-6:
             raise UserError(

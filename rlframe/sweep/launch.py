@@ -15,7 +15,7 @@ from hydra.types import HydraContext
 from omegaconf import DictConfig, OmegaConf, open_dict
 
 from hydra_plugins.rlframe_launcher import DelegatingLauncher
-from rlframe.config.build import check
+from rlframe.config.check import check
 from rlframe.config.compose import explained, repeatable_arguments, section_of, typed
 from rlframe.errors import UserError
 from rlframe.sweep.cluster import cluster_of
