@@ -70,7 +70,9 @@ class DeepAlgorithm(Learner):
         self._actor = NetworkActor(
             interface, features, encoder, cell, head, self.action_exponent, self.action_scale
         )
-        self._sight = rules.camera and Sight(self._actor, rules.camera.vision, self.optimiser)
+        self._sight: Sight | None = None
+        if rules.camera:
+            self._sight = Sight(self._actor, rules.camera.vision, self.optimiser)
         return self._actor
 
     def update(self, batch: TensorDictBase, progress: float) -> dict[str, float]:
@@ -84,9 +86,8 @@ class DeepAlgorithm(Learner):
     def _update(self, batch: TensorDictBase, progress: float) -> dict[str, float]: ...
 
     def parts(self) -> dict[str, Any]:
-        return {"optimiser": self._optimiser} | (
-            {"sight": self._sight.optimiser} if self._sight else {}
-        )
+        sight = {"sight": self._sight.optimiser} if self._sight else {}
+        return {"optimiser": self._optimiser, **sight}
 
     @property
     def _raw_keys(self) -> tuple[str, ...]:

@@ -12,10 +12,7 @@ from rlframe.config.build import (
     on_referee,
     while_training,
 )
-from rlframe.config.schema import (
-    Config,
-    enabled,
-)
+from rlframe.config.schema import Config, enabled
 from rlframe.config.skim import skim
 from rlframe.config.validation import find_target
 

@@ -4,15 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rlframe.config.schema import (
-    IMAGE,
-    Camera,
-    Config,
-    Feature,
-    Safety,
-    axis_indices,
-    enabled,
-)
+from rlframe.config.schema import IMAGE, Camera, Config, Feature, Safety, axis_indices, enabled
 from rlframe.env.noise import NoiseTerm
 from rlframe.errors import UserError, unknown
 
