@@ -12,12 +12,7 @@ from hydra.utils import instantiate
 from omegaconf import OmegaConf
 
 from rlframe.config import fit
-from rlframe.config.schema import (
-    Config,
-    Node,
-    Randomize,
-    enabled,
-)
+from rlframe.config.schema import Config, Node, Randomize, enabled
 from rlframe.config.validation import check_arguments, find_target, validate
 from rlframe.env.noise import Latency, NoiseTerm
 from rlframe.errors import UserError
