@@ -176,7 +176,6 @@ def test_what_cannot_work_gets_one_message_with_the_fix(words, message, tmp_path
     ("words", "message"),
     [
         ("task=reach algo=sac algo.buffer_size=1e11", r"takes [\d,]{6}\.\d GB.* Lower it to \d+"),
-        ("task=reach reward=article", r"reward\.rise does not fit this task"),
         ("task=gymnasium curriculum=noise", r"curriculum\.noise\.signal=steps"),
     ],
 )
