@@ -179,4 +179,4 @@ def test_a_profile_that_chooses_the_gpu_engine_asks_slurm_for_a_gpu(tmp_path, mo
         words = ["--config-dir", tmp_path, "cluster=mine", f"hydra.sweep.dir={tmp_path / 'sweep'}"]
         assert rlframe("-m", *words) == 2
     assert "generic resource" in capsys.readouterr().err
-    assert "worlds: 8192" in (tmp_path / "sweep" / "0" / "config.yaml").read_text()
+    assert "worlds: 16384" in (tmp_path / "sweep" / "0" / "config.yaml").read_text()

@@ -16,7 +16,7 @@ from rlframe.sim.cpu import CpuEngine
 from rlframe.sim.engine import Engine
 from rlframe.sim.scene import Start
 
-_AT_ONCE = 128  # episodes
+_LEAST_AT_ONCE = 32  # episodes
 
 
 def begin(rules: Rules, engine: Engine, mask: Tensor, draws: Draws) -> State:
@@ -39,16 +39,16 @@ class Rehearsal:
     An opening must end at rest, since velocities are not carried over.
     """
 
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
-        self._block = lru_cache(maxsize=16)(self._play)
+    def __init__(self, rules: Rules, worlds: int) -> None:
+        self._rules, self._size = rules, max(worlds, _LEAST_AT_ONCE)
+        self._block = lru_cache(maxsize=64)(self._play)
 
     def starts(self, stream: str, episodes: list[int]) -> tuple[Start, State]:
         device = torch.get_default_device()
         rows = [
             tree_map(
-                lambda values, row=episode % _AT_ONCE: values[row],
-                self._block(stream, episode // _AT_ONCE),
+                lambda values, row=episode % self._size: values[row],
+                self._block(stream, episode // self._size),
             )
             for episode in episodes
         ]
@@ -58,7 +58,7 @@ class Rehearsal:
     def _play(self, stream: str, block: int) -> tuple[dict[str, object], dict[str, Tensor]]:
         task = self._rules.task
         assert isinstance(task, RobotTask)
-        with torch.device("cpu"), CpuEngine(task, _AT_ONCE) as engine:
-            draws = Draws.of(stream, block * _AT_ONCE + torch.arange(_AT_ONCE))
-            state = begin(self._rules, engine, torch.ones(_AT_ONCE, dtype=torch.bool), draws)
+        with torch.device("cpu"), CpuEngine(task, self._size) as engine:
+            draws = Draws.of(stream, block * self._size + torch.arange(self._size))
+            state = begin(self._rules, engine, torch.ones(self._size, dtype=torch.bool), draws)
             return vars(engine.as_start()), dict(state)

@@ -45,7 +45,7 @@ class Worlds:
             rules.safety, task.action_size, task.hz, task.sample_hz
         )
         self._feed = Feed(rules, engine) if rules.camera else None
-        self._rehearsal = Rehearsal(rules)
+        self._rehearsal = Rehearsal(rules, self.count)
         self.rewind()
 
     @property

@@ -3,11 +3,11 @@ defaults:
   - cpu_camera_noisy_lift_ppo
   - _self_
 
-steps: 3_000_000
+steps: 2_500_000
 algo:
   worlds: 2048
 observation:
   camera:
     vision: {batch_size: 256}
 evaluation:
-  validate_every: 1_000_000
+  validate_every: 2_500_000

@@ -1,6 +1,6 @@
 # @package _global_
-steps: 10_000_000
+steps: 18_000_000
 algo:
-  worlds: 8192
+  worlds: 16384
 evaluation:
-  validate_every: 2_000_000
+  validate_every: 6_000_000
