@@ -25,7 +25,7 @@ from rlframe.sim.scene import Pose, Scene
 from rlframe.training.run_folder import RunFolder
 
 _CANDIDATES = 4  # of each outcome; another engine's episode may end differently on this one
-_PALETTE = "split[a][b];[a]palettegen=64[p];[b][p]paletteuse=dither=none"
+_PALETTE = "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none"
 
 
 @dataclass
