@@ -22,9 +22,8 @@ from rlframe.errors import UserError
 
 class HindsightBuffer(HERReplayBuffer):
     def _storage_cache_key(self, storage: Any) -> tuple[int]:
-        return (
-            int(self.write_count),
-        )  # TorchRL's own key cannot be compared once the buffer is full
+        # TorchRL's own key cannot be compared once the buffer is full.
+        return (int(self.write_count),)
 
 
 class Hindsight:

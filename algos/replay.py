@@ -88,9 +88,7 @@ class Replay:
         if not self._hindsight:
             ready |= following >= self._n_step - 1
         self._backlog = rows[~ready]
-        rows["next", "done"] = (following == 0)[
-            :, None
-        ]  # also where a resume abandoned the episode
+        rows["next", "done"] = following[:, None] == 0  # also where a resume abandoned the episode
         return (self._look_ahead(rows) if self._n_step > 1 else rows)[ready]
 
     def _look_ahead(self, rows: TensorDictBase) -> TensorDictBase:

@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 import onnxruntime
@@ -44,7 +45,9 @@ PAIRS = [
     "task=gridworld algo=double_q_learning",
     "task=gymnasium task.id=Pendulum-v1 algo=sac",
     "task=noisy_lift algo=ppo observation=camera",
+    "task=robosuite algo=ppo",
 ]
+MISTAKES = ("algo.gama=1", "algo.gamma=2", "algo=dqn", "algo.minibatches=7", "reward=lesson")
 TRAINING_SECONDS, PATIENCE = 5, 60
 
 
@@ -114,20 +117,22 @@ def memory(root: Path) -> None:
     judge({"flat after the first tenth": tenths[-1] <= 1.02 * tenths[1]})
 
 
-def seconds(*words: object) -> float:
+def seconds(*words: object, exit_code: int = 0) -> float:
     with cores_of_ones_own(1) as pinned:
         started = time.monotonic()
-        subprocess.run([*pinned, "-m", "rlframe", *map(str, words)], capture_output=True)
+        done = subprocess.run([*pinned, "-m", "rlframe", *map(str, words)], capture_output=True)
+        if done.returncode != exit_code:
+            sys.exit(f"{words} ended with {done.returncode}: {done.stderr.decode()}")
         return time.monotonic() - started
 
 
 def commands(root: Path) -> None:
     quick = {
-        words: min(seconds(*words.split()) for _ in range(3))
-        for words in ("--help", "list", "algo.gama=1", "algo.gamma=2", "task.seconds=-1")
+        word: median(seconds(word, exit_code=2 * ("=" in word)) for _ in range(3))
+        for word in ("--help", "list", *MISTAKES)
     }
-    for words, taken in (quick | {"algo=dqn": seconds("algo=dqn")}).items():
-        row(f"`{words}`", f"{taken:.2f} s")
+    for word, taken in quick.items():
+        row(f"`{word}`", f"{taken:.2f} s")
     run = train(root / "short", "steps=20000 evaluation.referee=null logger=csv").folder
     with tempfile.TemporaryDirectory() as scratch:
         sweeps = {count: Path(scratch, str(count)) for count in (5, 50)}
@@ -156,7 +161,8 @@ def commands(root: Path) -> None:
     steps = step_milliseconds(run)
     for name, taken in steps.items():
         row(f"one step of {name}", f"{taken:.2f} ms")
-    judge({"answers in 1 s": max(quick.values()) <= 1, "ONNX under 1 ms": steps["ONNX"] < 1})
+    answers = {f"{word} answers in 1 s": taken <= 1 for word, taken in quick.items()}
+    judge(answers | {"a step of ONNX under 1 ms": steps["ONNX"] < 1})
 
 
 def step_milliseconds(run: Path) -> dict[str, float]:

@@ -35,6 +35,7 @@ training:
   noise: {}
   reward: {}
   randomize: {}
+  default_randomize: {}  # where neither this nor the top-level randomize gives a range
 
 evaluation:
   referee: null  # the engine that gives the reported figure, if not the training engine

@@ -9,16 +9,8 @@ from rlframe.commands.arguments import parse, prepare_process
 from rlframe.errors import UserError, unknown
 from rlframe.training.stopping import Stopped
 
-_COMMANDS = (
-    "evaluate",
-    "resume",
-    "status",
-    "robustness",
-    "report",
-    "play",
-    "export",
-    "list",
-)  # besides training, which needs no name
+# Training needs no name.
+_COMMANDS = ("evaluate", "resume", "status", "robustness", "report", "play", "export", "list")
 _HELP = """\
 rlframe trains robot policies that work when their sensors are wrong.
 

@@ -50,9 +50,8 @@ def joint_motion(poses: Tensor, motion: Tensor) -> Tensor:
     """The small turns of six joints that give the end a small motion and turn."""
     if torch.compiler.is_exporting():
         return _by_elimination(jacobian(poses), motion)
-    turns: Tensor = torch.linalg.solve_ex(
-        jacobian(poses), motion
-    ).result  # `solve` would wait for a GPU
+    # `solve` would wait for a GPU.
+    turns: Tensor = torch.linalg.solve_ex(jacobian(poses), motion).result
     return turns
 
 

@@ -9,6 +9,7 @@ import pytest
 import yaml
 from helpers import config_of, rlframe
 
+from rlframe.config.build import while_training
 from rlframe.config.check import check
 
 MISTAKES = {
@@ -26,6 +27,8 @@ MISTAKES = {
     "noise.offset.reading=cube_poss": "Did you mean 'cube_pos'",
     "noise.offset.axes=[7]": "has 3 values",
     "algo.learning_rat=1": "Did you mean 'algo.learning_rate'",
+    "hydra.run.dri=here": "Did you mean 'hydra.run.dir'",
+    "algo.lose.loss_critic_type=l1": "Did you mean 'algo.loss.loss_critic_type'",
     "+algo.learning_rat=1": "Did you mean 'algo.learning_rate'",
     "algo.learning_rate=-1": "greater than 0",
     "algo.epochs=many": "algo.epochs=many",
@@ -74,6 +77,10 @@ def test_a_mistake_gets_one_message_and_leaves_nothing_behind(word, message, cap
         (["algo.learning_rate=0"], ["torch", "mujoco"]),
         (["task=bin_picking", "task.half_width=[1,2]"], ["torch", "mujoco"]),
         (["reward.reach.sharpness=0"], ["torch", "mujoco"]),
+        (["algo.gama=1"], ["torch", "mujoco"]),
+        (["algo=dqn"], ["torch", "mujoco"]),
+        (["task=peg_in_hole", "observation=touch"], ["torch", "mujoco"]),
+        (["noise.offset.reading=cube_poss"], ["torch", "mujoco"]),
         (["algo.minibatches=7"], ["rlframe.tasks.noisy_lift.scene", "robosuite"]),
     ],
 )
@@ -148,6 +155,19 @@ def test_the_task_brings_defaults_and_the_user_overrides_them():
     default, mine = config_of(), config_of("noise=none", "algo.gamma=0.5", "steps=1e4")
     assert default.noise["offset"]["size"] == 0.05 and default.algo["repeat"] == 2
     assert (mine.noise, mine.algo["gamma"], mine.steps) == ({}, 0.5, 10_000)
+
+
+@pytest.mark.parametrize(
+    ("words", "trained_on"),
+    [
+        ([], (0.8, 1.6)),
+        (["randomize.friction=[0.3,0.5]"], (0.3, 0.5)),
+        (["randomize=held_out"], (0.7, 1.3)),
+        (["+training.randomize.friction=null"], None),
+    ],
+)
+def test_a_tuned_range_gives_way_to_the_users(words, trained_on):
+    assert while_training(config_of("task=peg_in_hole", *words)).randomize.friction == trained_on
 
 
 def test_a_config_file_works_as_windows_saves_it(tmp_path, capsys):

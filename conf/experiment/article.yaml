@@ -34,7 +34,7 @@ observation:
 training:
   task: {force_stop: null, cut_short_share: 0.0}
   noise: {actuator_gain: null, hand_height: null}
-  randomize: {gain: null}
+  default_randomize: {gain: null}
 algo:  # the article's values, and Stable-Baselines3's defaults for the rest
   worlds: 4
   repeat: 1

@@ -1,7 +1,7 @@
 # @package _global_
 steps: 450_000
 training:
-  randomize: {friction: [0.8, 1.6]}  # or it lands as hard as one friction allows
+  default_randomize: {friction: [0.8, 1.6]}  # or it lands as hard as one friction allows
 algo:
   worlds: 128
   rollout_steps: 16

@@ -29,6 +29,9 @@ if TYPE_CHECKING:
 def while_training(config: Config) -> Config:
     """The config with its `training` section applied."""
     values = asdict(config)
+    values["randomize"] |= values["training"].pop("default_randomize") | enabled(
+        values["randomize"]
+    )
     changed: dict[str, Any] = {
         section: OmegaConf.to_container(OmegaConf.merge(values[section], changes))
         for section, changes in values["training"].items()
@@ -46,30 +49,31 @@ def on_referee(config: Config) -> Config:
     return replace(config, engine=referee)
 
 
-def build_rules(config: Config) -> Rules:
+def build_noise(config: Config) -> dict[str, NoiseTerm]:
     noise = {
         name: _factory(node, f"noise.{name}", NoiseTerm)()
         for name, node in enabled(config.noise).items()
     }
     if latency := config.randomize.latency:
         noise["randomize_latency"] = Latency(reading="action", least=latency[0], steps=latency[1])
+    return noise
+
+
+def build_rules(config: Config) -> Rules:
 
     from rlframe.env.rules import Rules
     from rlframe.env.task import Task
 
     task = _factory(config.task, "task", Task)()
     fit.check_facts(task)
-    camera = fit.camera_of(config, task)
-    readings = fit.readings_of(config, task, camera)
-    for name, term in noise.items():
-        fit.aim(term, f"noise.{name}", task, camera)
+    noise = build_noise(config)
+    fitted = fit.fitted(config, task, noise)
     reward = {
         name: _reward_term(node, f"reward.{name}") for name, node in enabled(config.reward).items()
     }
     if not reward:
         raise UserError("The reward has no terms. Choose one with reward=NAME.")
-    bins, safety = fit.bins_of(config, task), fit.safety_of(config, task, readings)
-    return Rules(task, readings, noise, reward, bins, safety, config.randomize, camera)
+    return Rules(task, noise=noise, reward=reward, randomize=config.randomize, **fitted)
 
 
 def engine_factory(node: Node, key: str, rules: Rules) -> partial[Engine]:

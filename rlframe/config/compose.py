@@ -63,8 +63,8 @@ def hydra_session(config_dirs: Sequence[Path] = ()) -> Iterator[Hydra]:
 
 
 @contextmanager
-def explained(session: Hydra, overrides: Sequence[str], primary: str = "config") -> Iterator[None]:
-    """Turns what Hydra raises about these overrides into a UserError."""
+def explained(session: Hydra) -> Iterator[None]:
+    """Turns what Hydra raises about overrides into a UserError."""
     try:
         yield
     except (
@@ -74,7 +74,7 @@ def explained(session: Hydra, overrides: Sequence[str], primary: str = "config")
         UnicodeError,
         ValueError,
     ) as error:
-        raise explain(error, session, overrides, primary) from error
+        raise explain(error, session) from error
 
 
 def compose(
@@ -90,7 +90,7 @@ def compose(
                 "as in xy_uniform_0.05, or a noise file with a term for each."
             )
     mode = RunMode.MULTIRUN if multirun else RunMode.RUN
-    with explained(session, overrides, primary):
+    with explained(session):
         return session.compose_config(primary, list(overrides), mode)
 
 

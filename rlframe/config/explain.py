@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import hydra
 from hydra._internal.hydra import Hydra
-from hydra.errors import HydraException, MissingConfigException, OverrideParseException
+from hydra.errors import MissingConfigException, OverrideParseException
 from omegaconf import OmegaConf
 
 from hydra_plugins.rlframe_sources import NOISE_PATTERN, nearest_noise_name
 from rlframe.errors import UserError, unknown
 
 
-def explain(error: Exception, session: Hydra, overrides: Sequence[str], primary: str) -> UserError:
+def explain(error: Exception, session: Hydra) -> UserError:
     message = str(error).strip() or str(error.__cause__)
     if isinstance(error, OverrideParseException):
         return UserError(
@@ -24,7 +23,7 @@ def explain(error: Exception, session: Hydra, overrides: Sequence[str], primary:
         group, _, name = str(error.missing_cfg_file).rpartition("/")
         return _unknown_option(group, name, error.options or [])
     if refused := re.match(r"Could not override '([^']+)'", message):
-        return unknown("key", refused[1], _valid_keys(session, overrides, refused[1], primary))
+        return unknown("key", refused[1], _valid_keys(session, error.__cause__))
     if ambiguous := re.match(r"Ambiguous value for argument '(.+)'", message):
         return UserError(
             f"'{ambiguous[1]}' gives several values. Add -m to run each, or write a list in []."
@@ -49,16 +48,12 @@ def _unknown_option(group: str, name: str, options: Sequence[str]) -> UserError:
     return UserError(f"{error} Any name of the form {NOISE_PATTERN} also works.")
 
 
-def _valid_keys(session: Hydra, overrides: Sequence[str], wrong: str, primary: str) -> list[str]:
-    groups = [group for group in session.list_all_config_groups() if not group.startswith("hydra")]
-    choices = [
-        item for item in overrides if item.split("=")[0].lstrip("+") in set(groups) - {wrong}
-    ]
-    try:
-        config = hydra.compose(primary, choices, return_hydra_config=wrong.startswith("hydra"))
-    except HydraException:
-        return groups
-    return sorted({*groups, *_dotted_keys(OmegaConf.to_container(config))})
+def _valid_keys(session: Hydra, cause: BaseException | None) -> set[str]:
+    """The groups, and the keys of the config that refused the override."""
+    keys = {group for group in session.list_all_config_groups() if not group.startswith("hydra")}
+    if (node := getattr(cause, "parent_node", None)) is not None:
+        keys.update(_dotted_keys(OmegaConf.to_container(node._get_root())))
+    return keys
 
 
 def _dotted_keys(node: Any, prefix: str = "") -> Iterator[str]:

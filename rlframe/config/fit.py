@@ -1,16 +1,27 @@
-"""Fits a config's sections to its task, and refuses those that do not fit."""
+"""Fits a config's sections to its task, and refuses those that do not fit. Imports no torch."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from rlframe.config.schema import IMAGE, Camera, Config, Feature, Safety, axis_indices, enabled
 from rlframe.env.noise import NoiseTerm
 from rlframe.errors import UserError, unknown
+from rlframe.policy.signals import signal_sizes
 
-# Modules that import torch are imported where they are needed: most mistakes are found before.
 if TYPE_CHECKING:
     from rlframe.env.task import Task
+
+
+def fitted(config: Config, task: Task, noise: Mapping[str, NoiseTerm]) -> dict[str, Any]:
+    """The fields of Rules that depend on both. It also tells each noise term its reading."""
+    camera = _camera(config, task)
+    readings = _readings(config, task, camera)
+    for name, term in noise.items():
+        _aim(term, f"noise.{name}", task, camera)
+    bins, safety = _bins(config, task), _safety(config, task, readings)
+    return {"readings": readings, "bins": bins, "safety": safety, "camera": camera}
 
 
 def features_of(config: Config, task: Task) -> dict[str, Feature]:
@@ -26,7 +37,21 @@ def check_facts(task: Task) -> None:
         raise unknown(f"{owner}.located", task.located, task.sensors)
 
 
-def camera_of(config: Config, task: Task) -> Camera | None:
+def check_actions(algo: str, needed: str, task: Task, bins: list[int] | None) -> None:
+    if needed == "discrete" and not bins:
+        raise UserError(
+            f"algo={algo} needs discrete actions, but task={task.name} has "
+            f"{task.action_size} continuous ones. Add action=binned, or use algo=sac."
+        )
+    if needed == "continuous" and bins:
+        own = task.native_action and task.native_action.discrete
+        raise UserError(
+            f"algo={algo} needs continuous actions, but those of task={task.name} are "
+            f"discrete. {'Use' if own else 'Drop action=binned, or use'} algo=dqn or algo=ppo."
+        )
+
+
+def _camera(config: Config, task: Task) -> Camera | None:
     listed, camera = config.observation.readings, config.observation.camera
     if IMAGE in task.sensors or not (IMAGE in listed if listed else camera):
         return None
@@ -39,9 +64,7 @@ def camera_of(config: Config, task: Task) -> Camera | None:
     return camera
 
 
-def readings_of(config: Config, task: Task, camera: Camera | None) -> list[str]:
-    from rlframe.policy.features import signal_sizes
-
+def _readings(config: Config, task: Task, camera: Camera | None) -> list[str]:
     sizes, listed = _signal_sizes(task), config.observation.readings or list(task.sensors)
     readings = [reading for reading in listed if not (camera and reading == IMAGE)]
     for reading in readings:
@@ -53,7 +76,7 @@ def readings_of(config: Config, task: Task, camera: Camera | None) -> list[str]:
     return readings
 
 
-def bins_of(config: Config, task: Task) -> list[int] | None:
+def _bins(config: Config, task: Task) -> list[int] | None:
     own = task.native_action.choices if task.native_action else None
     if own and config.action.bins:
         raise UserError(
@@ -62,18 +85,34 @@ def bins_of(config: Config, task: Task) -> list[int] | None:
     return [config.action.bins] * task.action_size if config.action.bins else own
 
 
-def safety_of(config: Config, task: Task, readings: list[str]) -> Safety | None:
-    from rlframe.env.safety import check_safety
-
+def _safety(config: Config, task: Task, readings: list[str]) -> Safety | None:
     if config.safety == Safety():
         return None
     if task.native_action and task.native_action.discrete:
         raise UserError(f"The actions of task={task.name} are choices, which safety cannot scale.")
-    check_safety(config.safety, {name: task.sensors[name] for name in readings}, task.action_size)
+    _check_safety(config.safety, {name: task.sensors[name] for name in readings}, task.action_size)
     return config.safety
 
 
-def aim(term: NoiseTerm, key: str, task: Task, camera: Camera | None) -> None:
+def _check_safety(safety: Safety, sizes: Mapping[str, int], action_size: int) -> None:
+    """`sizes` are those of the readings."""
+    for reading in safety.watched:
+        if reading not in sizes:
+            raise UserError(f"{unknown('reading in safety:', reading, sizes)} It must be observed.")
+    if (stop := safety.force_stop) and max(axis_indices(stop.axes, 1)) >= sizes[stop.reading]:
+        raise UserError(f"safety.force_stop.axes={stop.axes} does not fit {stop.reading}.")
+    if space := safety.workspace:
+        size = sizes[space.reading]
+        if size > action_size or (space.chain and len(space.chain) != size):
+            raise UserError(f"safety.workspace: the action and chain do not fit {space.reading}.")
+        bounds = 3 if space.chain else size
+        if {len(space.low), len(space.high)} != {bounds} or not all(
+            map(float.__lt__, space.low, space.high)
+        ):
+            raise UserError(f"safety.workspace needs {bounds} values in low, each below its high.")
+
+
+def _aim(term: NoiseTerm, key: str, task: Task, camera: Camera | None) -> None:
     sizes = _signal_sizes(task) | ({IMAGE: 3 * camera.size**2} if camera else {})
     term.reading = term.reading or task.located
     if term.reading == IMAGE and IMAGE not in sizes:

@@ -147,6 +147,11 @@ class Safety:
     workspace: Workspace | None = None
     force_stop: ForceStop | None = None
 
+    @property
+    def watched(self) -> list[str]:
+        """The readings that it needs."""
+        return [part.reading for part in (self.workspace, self.force_stop) if part]
+
 
 @with_config(STRICT)
 @dataclass
@@ -181,6 +186,7 @@ class Training:
     noise: dict[str, Node | None] = field(default_factory=dict)
     reward: dict[str, Node | None] = field(default_factory=dict)
     randomize: Node = field(default_factory=dict)
+    default_randomize: Node = field(default_factory=dict)  # where neither `randomize` gives a range
 
 
 @with_config(STRICT)

@@ -8,7 +8,6 @@ from torch import Tensor
 
 from rlframe.config.schema import ForceStop, Safety, Workspace, axis_indices
 from rlframe.devices import constant
-from rlframe.errors import UserError, unknown
 from rlframe.kinematics import end_position, frames
 
 
@@ -64,28 +63,6 @@ def peak_of_running_mean(recent: Tensor, samples: Tensor) -> tuple[Tensor, Tenso
     series = torch.cat([recent, samples], dim=1)
     means = series.unfold(1, recent.shape[1] + 1, 1).mean(dim=2)
     return means.amax(dim=1), series[:, samples.shape[1] :]
-
-
-def readings_watched(safety: Safety) -> list[str]:
-    return [part.reading for part in (safety.workspace, safety.force_stop) if part]
-
-
-def check_safety(safety: Safety, sizes: Mapping[str, int], action_size: int) -> None:
-    """`sizes` are those of the readings."""
-    for reading in readings_watched(safety):
-        if reading not in sizes:
-            raise UserError(f"{unknown('reading in safety:', reading, sizes)} It must be observed.")
-    if (stop := safety.force_stop) and max(axis_indices(stop.axes, 1)) >= sizes[stop.reading]:
-        raise UserError(f"safety.force_stop.axes={stop.axes} does not fit {stop.reading}.")
-    if space := safety.workspace:
-        size = sizes[space.reading]
-        if size > action_size or (space.chain and len(space.chain) != size):
-            raise UserError(f"safety.workspace: the action and chain do not fit {space.reading}.")
-        bounds = 3 if space.chain else size
-        if {len(space.low), len(space.high)} != {bounds} or not all(
-            map(float.__lt__, space.low, space.high)
-        ):
-            raise UserError(f"safety.workspace needs {bounds} values in low, each below its high.")
 
 
 def _magnitude(stop: ForceStop, force: Tensor) -> Tensor:

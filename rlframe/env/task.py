@@ -33,9 +33,7 @@ class Task(ABC):
     # The rate of a sensor that is faster than the controller, whose state entry is <reading>_samples.
     sample_hz: ClassVar[float | None] = None
     most_test_worlds: ClassVar[int] = 250
-    opening_steps: ClassVar[int] = (
-        0  # they count toward the time limit, but not as steps of training
-    )
+    opening_steps: ClassVar[int] = 0  # they count toward the time limit, but not as training
 
     name: str
 

@@ -13,7 +13,6 @@ from rlframe.config.schema import Camera, Safety
 from rlframe.devices import constant
 from rlframe.env.actions import NativeAction
 from rlframe.env.rules import Rules
-from rlframe.env.safety import readings_watched
 from rlframe.errors import UserError, unknown
 
 
@@ -96,5 +95,5 @@ def script_for(rules: Rules, name: str | None = None, repeat: int = 1) -> Script
     script: type[Script] = pkgutil.resolve_name(scripts[name or next(iter(scripts))])
     if missing := [reading for reading in script.needs if reading not in rules.readings]:
         raise UserError(f"The script needs {', '.join(missing)} in observation.readings.")
-    watched = readings_watched(rules.safety) if rules.safety else []
+    watched = rules.safety.watched if rules.safety else []
     return script(interface_for(rules, [*script.needs, *watched], repeat))

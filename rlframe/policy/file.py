@@ -110,10 +110,8 @@ def _build(description: dict[str, Any]) -> Actor:
         nn.Sequential(*map(_build_layer, description[part])) for part in ("encoder", "head")
     )
     core = _build_layer(description["core"]) if description["core"] else None
-    exponent, scale = (
-        description["action_exponent"],
-        description.get("action_scale", 1),
-    )  # not in format 1
+    exponent = description["action_exponent"]
+    scale = description.get("action_scale", 1)  # not in format 1
     return NetworkActor(interface, features, encoder, core, head, float(exponent), float(scale))
 
 

@@ -10,9 +10,7 @@ from rlframe.errors import UserError
 from rlframe.policy.actor import Interface
 from rlframe.policy.normaliser import Normaliser
 
-_KEYPOINT_SPAN = (
-    8.0  # at the picture's edge, so that an object's few pixels of travel are of order 1
-)
+_KEYPOINT_SPAN = 8.0  # at the picture's edge, so that a few pixels of travel are of order 1
 _AT_ONCE = 64  # pictures; more would not fit a CPU's cache
 
 

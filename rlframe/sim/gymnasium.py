@@ -49,9 +49,7 @@ class GymnasiumEngine(Engine):
 
     def reset(self, mask: Tensor, conditions: Conditions) -> State:
         seeds: list[int | None] = [None] * self.worlds
-        keys = (
-            conditions.draws.keys % 2**32
-        ).tolist()  # numpy's older generator takes no larger seed
+        keys = (conditions.draws.keys % 2**32).tolist()  # the limit of numpy's older generator
         for world in mask.nonzero()[:, 0].tolist():
             seeds[world] = self._seeds[world] = keys[world]
             self._taken[world] = []

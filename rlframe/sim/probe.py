@@ -89,7 +89,7 @@ def _size(name: str, space: Space[Any]) -> int:
     if size > _MOST_VALUES:
         raise UserError(
             f"The observation '{name}' has {size:,} values, and the limit is {_MOST_VALUES:,}: "
-            "rlframe has no encoder for pictures. Use a version of the environment without them."
+            "only a robot task takes pictures. Use a version of the environment without them."
         )
     return size
 

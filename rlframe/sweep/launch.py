@@ -60,7 +60,7 @@ class Sweep:
         context = HydraContext(self._session.config_loader, Callbacks(self._master))
         try:
             folder.path.mkdir(parents=True, exist_ok=True)
-            with explained(self._session, self._overrides):
+            with explained(self._session):
                 self._check_what_is_swept()
                 sweeper = Plugins.instance().instantiate_sweeper(
                     hydra_context=context,

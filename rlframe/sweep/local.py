@@ -32,9 +32,7 @@ def submit(runs: Sequence[RunFolder], sweep: SweepFolder, python: str) -> subpro
     gpus = _gpus_for(runs)
     plan = {"python": python, "gpus": gpus, "runs": [str(run.path.resolve()) for run in runs]}
     write_json(folder / "plan.json", plan)
-    alive = lock(
-        folder / "alive"
-    )  # the dispatcher inherits it, and holds it for as long as it lives
+    alive = lock(folder / "alive")  # the dispatcher inherits it, and holds it while it lives
     assert alive
     with alive, (folder / "dispatcher.log").open("ab") as log:
         for run in runs:

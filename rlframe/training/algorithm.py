@@ -9,10 +9,10 @@ from pydantic import Field, PositiveInt
 from tensordict import TensorDictBase
 from tensordict.nn import TensorDictModuleBase
 
+from rlframe.config.fit import check_actions
 from rlframe.config.schema import Feature
 from rlframe.env.rules import Rules
 from rlframe.env.torchrl_env import TorchRLEnv
-from rlframe.errors import UserError
 from rlframe.policy.actor import Actor, Interface, interface_for
 
 
@@ -38,18 +38,7 @@ class Algorithm(ABC):
 
     def check(self, rules: Rules) -> None:
         """Raises UserError for a task that it cannot serve."""
-        task = rules.task
-        if self.actions == "discrete" and not rules.bins:
-            raise UserError(
-                f"algo={self.name} needs discrete actions, but task={task.name} has "
-                f"{task.action_size} continuous ones. Add action=binned, or use algo=sac."
-            )
-        if self.actions == "continuous" and rules.bins:
-            own = task.native_action and task.native_action.discrete
-            raise UserError(
-                f"algo={self.name} needs continuous actions, but those of task={task.name} are "
-                f"discrete. {'Use' if own else 'Drop action=binned, or use'} algo=dqn or algo=ppo."
-            )
+        check_actions(self.name, self.actions, rules.task, rules.bins)
 
     @abstractmethod
     def build_actor(self, rules: Rules, features: Mapping[str, Feature]) -> Actor:

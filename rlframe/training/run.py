@@ -100,9 +100,7 @@ def _film(config: Config, folder: RunFolder, table: Table) -> None:
         try:
             with suppress(NoRenderer):
                 film_outcomes(rules, load_actor(folder.policy), table, folder)
-        except (
-            Exception
-        ) as error:  # neither a broken GL driver nor a scene's looks may cost the run
+        except Exception as error:  # neither a GL driver nor a scene's looks may cost the run
             print(f"The videos could not be made: {error}")
 
 

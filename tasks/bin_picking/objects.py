@@ -51,12 +51,8 @@ class Objects:
         body.add_geom(
             name=name, type=mujoco.mjtGeom.mjGEOM_BOX, size=bounds, pos=(1e-3, 0, 0), quat=_LYING
         )
-        body.explicitinertial, body.ipos, body.mass, body.inertia = (
-            True,
-            (0, 0, 0),
-            1.0,
-            (1.0, 1.0, 1.0),
-        )
+        body.explicitinertial, body.ipos = True, (0, 0, 0)
+        body.mass, body.inertia = 1.0, (1.0, 1.0, 1.0)
 
     def draw(self, scene: Scene, name: str, draws: Draws, scale: Tensor) -> tuple[Tensor, Changes]:
         """Half-sizes, and the changes that give the body its shape."""

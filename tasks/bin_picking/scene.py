@@ -23,10 +23,8 @@ _SUBSTEPS = 3
 _BASE = (0.5, 0.134, -0.15)  # m, of the arm
 _CHAIN = chain_to(panda.GRIPPER_LENGTH)
 _OBJECTS = ("object", "other1", "other2")  # the first is the named one
-_SPACING, _SCATTER = (
-    0.11,
-    (0.01, 0.06),
-)  # m; the objects lie in a row, each off its place by this much
+_SPACING = 0.11  # m; the objects lie in a row
+_SCATTER = (0.01, 0.06)  # m, off their places in it
 _START_HEIGHT, _PREGRASP_RISE = 0.16, 0.06  # m
 _SHOVE = (8.0, 8.0, 0.05)  # N, N and N m for each kilogram, at most
 _PRISING = 10.0  # times the gripper's own speed: it opens its whole travel in one step

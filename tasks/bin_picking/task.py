@@ -17,11 +17,7 @@ from .. import holding
 
 Shape = Literal["box", "cylinder", "capsule", "mesh"]
 HalfSize = Annotated[float, Field(ge=0.005, le=0.045)]
-BIN = (
-    0.19,
-    0.14,
-    0.02,
-)  # m, half-sizes inside. Positions are measured from the middle of its floor.
+BIN = (0.19, 0.14, 0.02)  # m, half-sizes inside; the origin is the middle of its floor
 _KNOCK_HEIGHT = 0.04  # m
 _KNOCK_STEPS = 5
 

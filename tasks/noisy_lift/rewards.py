@@ -14,9 +14,8 @@ def reach(state: State, sharpness: PositiveFloat) -> Tensor:
 
 def timely_grip(state: State, within: PositiveFloat) -> Tensor:
     """1 for opening while far. With the cube `within` metres of the hand: 1, and 1 more for closing."""
-    closing = (
-        1 + state.action[:, 3]
-    ) / 2  # graded, though only the sign acts: dithering must not pay
+    # Graded, though only the sign acts: dithering must not pay.
+    closing = (1 + state.action[:, 3]) / 2
     return torch.where(state.distance < within, 1 + closing, 1 - closing)
 
 
