@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 from tensordict import TensorDict, TensorDictBase
-from torchrl.data import MultiStep
+from torch import Tensor
 
 from rlframe.cores import allotted_memory
 from rlframe.devices import by_default_on
@@ -89,12 +89,13 @@ class Replay:
             ready |= following >= self._n_step - 1
         self._backlog = rows[~ready]
         rows["next", "done"] = following[:, None] == 0  # also where a resume abandoned the episode
-        return (self._look_ahead(rows) if self._n_step > 1 else rows)[ready]
+        return (self._look_ahead(rows, following) if self._n_step > 1 else rows)[ready]
 
-    def _look_ahead(self, rows: TensorDictBase) -> TensorDictBase:
-        steps = rows.select(("next", "reward"), ("next", "done"))
-        steps["next", "row"] = torch.arange(len(rows))
-        summed = MultiStep(self._gamma, self._n_step)(steps)
-        # MultiStep itself would keep the first step's `terminated`, and bootstrap past a true ending.
-        rows["next"] = rows["next"][summed["next", "row"]].set("reward", summed["next", "reward"])
-        return rows.set("steps_to_next_obs", summed["steps_to_next_obs"])
+    def _look_ahead(self, rows: TensorDictBase, following: Tensor) -> TensorDictBase:
+        """TorchRL's MultiStep takes time in rows times episodes, and bootstraps past a true ending."""
+        here, ahead = torch.arange(len(rows)), torch.arange(self._n_step)
+        span = following.clamp(max=self._n_step - 1)
+        rewards = rows["next", "reward"][here[:, None] + ahead.minimum(span[:, None]), 0]
+        summed = (rewards * (ahead <= span[:, None]) * self._gamma**ahead).sum(dim=1, keepdim=True)
+        rows["next"] = rows["next"][here + span].set("reward", summed)
+        return rows.set("steps_to_next_obs", span + 1)
