@@ -16,7 +16,7 @@ import gymnasium
 import numpy as np
 import pandas
 import torch
-from measure import MAIN_JOB, judge, rlframe
+from measure import MAIN_JOB, judge, rlframe, row
 from stable_baselines3 import PPO
 from stable_baselines3.common.evaluation import evaluate_policy
 from stable_baselines3.common.vec_env import VecEnv, VecFrameStack, VecNormalize
@@ -122,7 +122,8 @@ def peer(seed: int) -> tuple[float, int, float]:
     return seconds, steps, success
 
 
-def main(seed: int) -> None:
+def race(seed: int) -> float:
+    """How many times as long the peer took."""
     with tempfile.TemporaryDirectory() as folder:
         words = ["validation_episodes=128", "validate_every=65536", "referee=null", "videos=false"]
         settings = [f"evaluation.{word}" for word in words]
@@ -130,11 +131,12 @@ def main(seed: int) -> None:
         metrics = pandas.read_csv(Path(folder, "metrics.csv"))
     ours = metrics[metrics["validation/success"] >= GOAL].iloc[0]
     seconds, steps, success = peer(seed)
-    taken = f"{ours.train_seconds:.0f} s and {ours.env_steps:,.0f} steps"
-    print(f"rlframe: {ours['validation/success']:.0%} after {taken}")
-    print(f"Stable-Baselines3: {success:.0%} after {seconds:.0f} s and {steps:,} steps")
-    judge({"twice as fast": seconds >= 2 * ours.train_seconds})
+    ours_cell = f"{ours.train_seconds:.0f} s, {ours.env_steps:,.0f} steps"
+    peer_cell = f"{seconds:.0f} s, {steps:,} steps" + f", and only {success:.0%}" * (success < GOAL)
+    row(seed, ours_cell, peer_cell, f"{seconds / ours.train_seconds:.1f}")
+    return seconds / ours.train_seconds
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 0)
+    row("Seed", "rlframe", "Stable-Baselines3", "Ratio")
+    judge({f"seed {seed} twice as fast": race(seed) >= 2 for seed in range(3)})

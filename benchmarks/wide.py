@@ -1,7 +1,7 @@
 """Every command, and every task with each algorithm that fits it, at the usual size and ten times that.
 
-python benchmarks/wide.py DIR commands     (about 4 minutes)
-python benchmarks/wide.py DIR pairs        (about 10 minutes on two cores)
+python benchmarks/wide.py DIR commands     (about 2 minutes)
+python benchmarks/wide.py DIR pairs        (about 7 minutes on two cores)
 python benchmarks/wide.py DIR memory       (about 6 minutes)
 """
 
@@ -17,6 +17,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -48,14 +49,15 @@ PAIRS = [
     "task=robosuite algo=ppo",
 ]
 MISTAKES = ("algo.gama=1", "algo.gamma=2", "algo=dqn", "algo.minibatches=7", "reward=lesson")
-TRAINING_SECONDS, PATIENCE = 5, 60
+TRAINING_SECONDS, PATIENCE = 5, 120
 
 
 @contextmanager
 def running(words: list[str]) -> Iterator[tuple[psutil.Process, Path]]:
     with tempfile.TemporaryDirectory() as folder, cores_of_ones_own(1) as pinned:
         command = [*pinned, "-m", "rlframe", *words, "logger=csv", f"hydra.run.dir={folder}"]
-        process = psutil.Popen(command, stdout=subprocess.DEVNULL)
+        quiet = os.environ | {"PYTHONWARNINGS": "ignore"}  # a killed process leaks semaphores
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL, env=quiet)
         try:
             yield process, Path(folder)
         finally:
@@ -67,7 +69,7 @@ def gigabytes(process: psutil.Process) -> float:
     return sum(each.memory_info().rss for each in (process, *process.children())) / 1e9
 
 
-def sample(pair: str, factor: int) -> dict[str, float]:
+def sample(pair: str, factor: int) -> dict[str, Any]:
     """Seconds until training starts, then steps a second and memory over its first seconds of learning."""
     algo = yaml.safe_load(python("-m", "rlframe", *pair.split(), "--cfg")[1])["algo"]
     words = [*pair.split(), "steps=1e9", "evaluation.validate_every=1e9"]
@@ -83,12 +85,13 @@ def sample(pair: str, factor: int) -> dict[str, float]:
             if rows and float(rows[-1]["train_seconds"]) > TRAINING_SECONDS:
                 break
             time.sleep(0.2)
+        if not rows:
+            sys.exit(f"{words} learned from no batch in {now:.0f} s")
     first = rows[len(rows) // 2 - 1] if len(rows) > 1 else {}
     steps, seconds = (
-        float(rows[-1][key]) - float(first.get(key, 0)) if rows else np.nan
-        for key in ("env_steps", "train_seconds")
+        float(rows[-1][key]) - float(first.get(key, 0)) for key in ("env_steps", "train_seconds")
     )
-    return {"start": start or np.nan, "speed": steps / seconds, "memory": peak}
+    return {"start": start, "speed": steps / seconds, "memory": peak}
 
 
 def pairs(root: Path) -> None:

@@ -37,7 +37,7 @@ class TorchRLEnv(EnvBase):
         self.reward_spec = Unbounded((worlds.count, 1))
         flag = Categorical(2, shape=(worlds.count, 1), dtype=torch.bool)
         self.done_spec = Composite({key: flag.clone() for key in _ENDINGS}, shape=self.batch_size)
-        worlds.rewind()
+        self._fresh = True  # the reset above serves as the first; with a camera, one takes seconds
 
     def observe(self, **more: Tensor) -> TensorDictBase:
         """The current observation of every world."""
@@ -82,6 +82,7 @@ class TorchRLEnv(EnvBase):
         saved = moved(saved, self.worlds.engine.device)
         self.worlds.load_state_dict(saved["worlds"])
         self._memory, self._is_init = saved["memory"], saved["is_init"]
+        self._fresh = False
         if not saved["worlds"]["engine"]:
             self._reset(None)
 
@@ -90,7 +91,7 @@ class TorchRLEnv(EnvBase):
         if possibly(outcome.done):
             self._note_episodes(outcome.done)
         self._memory = tensordict.get(("next", "memory"), self._memory)
-        self._is_init = torch.zeros_like(self._is_init)
+        self._is_init, self._fresh = torch.zeros_like(self._is_init), False
         return self.observe(
             reward=outcome.reward[:, None],
             done=outcome.done[:, None],
@@ -103,6 +104,9 @@ class TorchRLEnv(EnvBase):
         self._finished.append(self.worlds.episodes() | {"ended": ended})
 
     def _reset(self, tensordict: TensorDictBase | None, **kwargs: Any) -> TensorDictBase:
+        fresh, self._fresh = self._fresh, False
+        if fresh:
+            return self.observe()
         everywhere = torch.ones_like(self._is_init)
         mask = everywhere if tensordict is None else tensordict.get("_reset", everywhere)
         return self._restart(mask[:, 0])
@@ -115,7 +119,7 @@ class TorchRLEnv(EnvBase):
         return self.observe()
 
     def _set_seed(self, seed: int | None) -> None:
-        self.worlds.stream = f"train/{seed}"
+        self.worlds.stream, self._fresh = f"train/{seed}", False
         self.worlds.rewind()
 
 

@@ -58,6 +58,7 @@ def serve() -> None:
         method, arguments = pickle.load(requests)
         pickle.dump(getattr(served, method)(*arguments), replies)
         replies.flush()
+    os._exit(0)  # the parent has died, and GL contexts complain as Python tidies up
 
 
 if __name__ == "__main__":
