@@ -11,6 +11,7 @@ from helpers import config_of, rlframe
 
 from rlframe.config.build import while_training
 from rlframe.config.check import check
+from rlframe.config.compose import hydra_session, recompose
 
 MISTAKES = {
     "tsak=noisy_lift": "Did you mean 'task'",
@@ -168,6 +169,12 @@ def test_the_task_brings_defaults_and_the_user_overrides_them():
 )
 def test_a_tuned_range_gives_way_to_the_users(words, trained_on):
     assert while_training(config_of("task=peg_in_hole", *words)).randomize.friction == trained_on
+
+
+def test_naming_a_runs_own_engine_keeps_it():
+    saved = config_of("task=robosuite", "engine.processes=1")
+    with hydra_session() as session:
+        assert recompose(session, saved, ["engine=robosuite"]).engine == saved.engine
 
 
 def test_a_config_file_works_as_windows_saves_it(tmp_path, capsys):

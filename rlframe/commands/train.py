@@ -1,9 +1,7 @@
 """`python -m rlframe [overrides] [-m]`"""
 
-from dataclasses import asdict
 from pathlib import Path
 
-import yaml
 from hydra.types import RunMode
 
 from rlframe.commands.arguments import Arguments
@@ -11,7 +9,7 @@ from rlframe.config.check import check
 from rlframe.config.compose import compose, hydra_session, repeatable_arguments, typed
 from rlframe.errors import UserError
 from rlframe.training.code import Code
-from rlframe.training.run_folder import RunFolder
+from rlframe.training.run_folder import RunFolder, as_yaml
 from rlframe.training.stopping import Stopped, StopRequest
 
 
@@ -22,7 +20,7 @@ def main(arguments: Arguments) -> Path | None:
     with hydra_session(arguments.config_dirs) as session:
         composed = compose(session, arguments.words, multirun=arguments.multirun)
         if arguments.show_config:
-            print(yaml.safe_dump(asdict(typed(composed)), sort_keys=False), end="")
+            print(as_yaml(typed(composed)), end="")
             return None
         if (
             arguments.multirun

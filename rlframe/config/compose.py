@@ -122,6 +122,8 @@ def section_of(override: str) -> str:
 def recompose(session: Hydra, saved: Config, overrides: Sequence[str]) -> Config:
     """A saved config with overrides. Choosing a group, as in `noise=none`, replaces that section."""
     values = asdict(saved)
+    # The engine that it has keeps its settings, and task=robosuite's is no option of the group.
+    overrides = [word for word in overrides if word != f"engine={saved.engine['name']}"]
     groups = set(session.list_all_config_groups()) & set(values)
     chosen = sorted(groups & {word.partition("=")[0] for word in overrides})
     values |= {group: {} for group in chosen}

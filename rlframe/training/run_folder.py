@@ -153,9 +153,11 @@ class RunFolder:
         return result | details
 
     def _write_config(self, config: Config) -> None:
-        write_atomically(
-            self._config, yaml.safe_dump(asdict(config), sort_keys=False, allow_unicode=True)
-        )
+        write_atomically(self._config, as_yaml(config))
+
+
+def as_yaml(config: Config) -> str:
+    return yaml.safe_dump(asdict(config), sort_keys=False, allow_unicode=True)
 
 
 def find_runs(paths: Iterable[Path]) -> list[RunFolder]:
