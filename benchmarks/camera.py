@@ -2,7 +2,7 @@
 
 python benchmarks/camera.py DIR study     (about 40 minutes on two cores)
 python benchmarks/camera.py DIR speed     (about 5 minutes on two idle cores)
-python benchmarks/camera.py DIR article   (about 25 minutes)
+python benchmarks/camera.py DIR article   (about 30 minutes)
 """
 
 import os

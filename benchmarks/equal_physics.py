@@ -1,6 +1,6 @@
 """Time to 90% on the lift, for our PPO and for Stable-Baselines3's on our vectorised environment.
 
-python benchmarks/equal_physics.py     (about 6 minutes on two idle cores)
+python benchmarks/equal_physics.py     (about 7 minutes on two idle cores)
 
 The peer gets every aid that it can take: the curriculum, the training settings, repeated actions and
 the derived features. A stack of observations stands in for memory. Its validation is not timed.
