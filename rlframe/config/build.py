@@ -29,9 +29,8 @@ if TYPE_CHECKING:
 def while_training(config: Config) -> Config:
     """The config with its `training` section applied."""
     values = asdict(config)
-    values["randomize"] |= values["training"].pop("default_randomize") | enabled(
-        values["randomize"]
-    )
+    tuned = values["training"].pop("default_randomize")
+    values["randomize"] |= tuned | enabled(values["randomize"])
     changed: dict[str, Any] = {
         section: OmegaConf.to_container(OmegaConf.merge(values[section], changes))
         for section, changes in values["training"].items()
