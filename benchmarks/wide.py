@@ -48,7 +48,14 @@ PAIRS = [
     "task=noisy_lift algo=ppo observation=camera",
     "task=robosuite algo=ppo",
 ]
-MISTAKES = ("algo.gama=1", "algo.gamma=2", "algo=dqn", "algo.minibatches=7", "reward=lesson")
+MISTAKES = (
+    "algo.gama=1",
+    "algo.gamma=2",
+    "task.seconds=-1",
+    "algo=dqn",
+    "algo.minibatches=7",
+    "reward=lesson",
+)
 TRAINING_SECONDS, PATIENCE = 5, 120
 
 

@@ -59,7 +59,6 @@ def build_noise(config: Config) -> dict[str, NoiseTerm]:
 
 
 def build_rules(config: Config) -> Rules:
-
     from rlframe.env.rules import Rules
     from rlframe.env.task import Task
 
