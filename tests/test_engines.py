@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import numpy as np
 import pytest
 import torch
@@ -7,6 +9,7 @@ from rlframe.config.build import build_rules
 from rlframe.evaluation.episodes import TEST, open_worlds, play
 from rlframe.policy.actor import script_for
 from rlframe.sim.cpu import CpuEngine
+from rlframe.sim.worker import Worker
 
 
 @pytest.fixture(scope="module")
@@ -110,3 +113,15 @@ def test_a_world_that_blows_up_is_ended_and_counted_and_harms_no_other(velocity,
         worlds.reset(outcome.done)
         assert not worlds.step(torch.zeros(8, 4)).done.any()
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("target", "cause"),
+    [("absent:Simulator", "No module named 'absent'"), ("builtins:list", "empty list")],
+)
+def test_a_workers_failure_reaches_the_run_with_its_cause(target, cause):
+    with closing(Worker(target)) as worker:
+        worker.send("pop")
+        with pytest.raises(RuntimeError, match=f"worker failed: .*{cause}") as caught:
+            worker.receive()
+    assert "Traceback" in caught.value.__notes__[0]
