@@ -33,8 +33,9 @@ def possibly(mask: Tensor) -> bool:
 
 
 def by_default_on(device: torch.device | str) -> AbstractContextManager[object]:
-    """Costs nothing where there is no GPU."""
-    return torch.device(device) if torch.cuda.is_initialized() else nullcontext()
+    """Costs nothing where that is the default already."""
+    device = torch.device(device)
+    return nullcontext() if device == torch.get_default_device() else device
 
 
 def moved(tensors: T, device: torch.device | str) -> T:

@@ -1,4 +1,6 @@
 import os
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -50,3 +52,12 @@ def scripted(tmp_path_factory):
     ]
     assert rlframe("algo=scripted", *quick, f"hydra.run.dir={folder}") == 0
     return folder
+
+
+@pytest.fixture
+def tutorial(tmp_path, monkeypatch):
+    """A copy of the tutorial's folder, which no other test has imported."""
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    original = Path(__file__).parents[1] / "examples" / "push"
+    yield shutil.copytree(original, tmp_path / "mes tâches", ignore=lambda *_: ["__pycache__"])
+    sys.modules.pop("push", None)

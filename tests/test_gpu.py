@@ -5,8 +5,8 @@ import os
 
 import pytest
 import torch
+from gpu_rules import ENGINE, Misplaced, SeparateMemories, Waits
 from helpers import QUICK, TINY, config_of, rlframe, train, worlds_of
-from torch.utils._python_dispatch import TorchDispatchMode
 
 from rlframe import devices
 from rlframe.config.build import build_algorithm
@@ -14,8 +14,29 @@ from rlframe.env.torchrl_env import TorchRLEnv
 from rlframe.errors import UserError
 from rlframe.gpus import allotted_gpus
 from rlframe.policy.actor import script_for
+from rlframe.sim import gpu
 
 WARP = ["engine=gpu", f"engine.device={'cuda' if torch.cuda.is_available() else 'cpu'}"]
+
+
+@pytest.fixture
+def gpu_rules(monkeypatch):
+    """Without a GPU, the engine still has a memory of its own and takes the GPU's branches."""
+    if torch.cuda.is_available():
+        yield
+        return
+    monkeypatch.setitem(gpu.DEVICES, "cpu", ENGINE)
+    monkeypatch.setattr(devices, "on_gpu", lambda: torch.get_default_device() == ENGINE)
+    monkeypatch.setattr(devices, "_copied", {})
+    with SeparateMemories():
+        yield
+
+
+def mean_returns(policy, out, *overrides):
+    """On the cpu engine, then on Warp."""
+    for engine in (["engine=cpu"], WARP):
+        assert rlframe("evaluate", policy, *engine, *overrides, "episodes=4", f"out={out}") == 0
+        yield json.loads(out.read_text())["mean_return"]
 
 
 def scripted_states(*overrides, steps):
@@ -46,17 +67,63 @@ def test_the_peg_meets_each_worlds_own_hole_as_on_the_cpu_engine():
     )
 
 
-def test_a_policy_trained_on_either_engine_scores_on_the_other(tmp_path, trained):
+def test_the_bins_shapes_are_grasped_as_on_the_cpu_engine():
+    cpu, warp = (scripted_states("task=bin_picking", *engine, steps=30) for engine in ([], WARP))
+    assert warp["gripped"][-1].all()
+    for name in ("object_pos", "eef_pos"):
+        torch.testing.assert_close(warp[name], cpu[name], atol=2e-3, rtol=0)
+
+
+def test_a_policy_trained_on_either_engine_scores_on_the_other(tmp_path, trained, gpu_rules):
     short = ["task.seconds=0.3", "evaluation.validation_episodes=1"]
     run = train(tmp_path / "run", *WARP, *TINY["ppo"], *short, "steps=256")
     assert rlframe("resume", run, "steps=384") == 0
+    result = json.loads((run / "result.json").read_text())
+    assert 0 < result["physics_seconds"] < result["train_seconds"]
     for policy in (run, trained):
-        returns = []
-        for engine in (["engine=cpu"], WARP):
-            out = tmp_path / "score.json"
-            assert rlframe("evaluate", policy, *engine, short[0], "episodes=4", f"out={out}") == 0
-            returns.append(json.loads(out.read_text())["mean_return"])
-        assert returns[1] == pytest.approx(returns[0], rel=0.01)
+        cpu, warp = mean_returns(policy, tmp_path / "score.json", short[0])
+        assert warp == pytest.approx(cpu, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("algo", "more"),
+    [
+        ("sac_her", ["algo.prioritised=true"]),
+        ("dqn", ["action=binned", "algo.n_step=3"]),
+        ("reinforce", []),
+    ],
+)
+def test_every_learner_trains_and_resumes_on_a_model_without_geoms(algo, more, tmp_path, gpu_rules):
+    task = ["task=reach", "task.seconds=0.3", "randomize=physics"]
+    run = train(tmp_path / "run", *task, *WARP, f"algo={algo}", *TINY[algo], *more, "steps=256")
+    assert rlframe("resume", run, "steps=384") == 0
+    cpu, warp = mean_returns(run, tmp_path / "score.json")
+    assert warp == pytest.approx(cpu, rel=0.01)
+
+
+def test_the_tutorials_task_runs_although_it_has_no_sensors(tmp_path, tutorial, gpu_rules):
+    own = ["--config-dir", tutorial]
+    task = ["task=push", "randomize=physics"]
+    run = train(tmp_path / "run", *own, *task, *WARP, *TINY["ppo"], "steps=128")
+    cpu, warp = mean_returns(run, tmp_path / "score.json", *own)
+    assert warp == pytest.approx(cpu, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda near, far: near + far,
+        lambda near, far: torch.cat([near, far]),
+        lambda near, far: near[far.long()],
+        lambda near, far: (far * 2).numpy(),
+    ],
+)
+def test_the_rules_catch_what_cuda_would_refuse(mistake):
+    with SeparateMemories():
+        near, far = torch.zeros(2), torch.zeros(2).to(ENGINE)
+        mistake(near, far.cpu())
+        with pytest.raises(Misplaced):
+            mistake(near, far)
 
 
 def test_too_little_room_for_constraints_is_an_error_that_names_the_setting():
@@ -64,25 +131,7 @@ def test_too_little_room_for_constraints_is_an_error_that_names_the_setting():
         scripted_states(*WARP, "engine.constraints=4", steps=3)
 
 
-class Waits(TorchDispatchMode):
-    """Notes what would make the host wait for a GPU: reading a value, or sending Python's."""
-
-    def __init__(self):
-        super().__init__()
-        self.found = []
-
-    def __torch_dispatch__(self, function, types, arguments=(), keywords=None):
-        name = function.__name__.partition(".")[0]
-        sent = name == "lift_fresh" and arguments[0].ndim > 0
-        masked = name in ("index", "index_put_") and any(
-            each is not None and each.dtype == torch.bool for each in arguments[1]
-        )
-        if sent or masked or name in ("_local_scalar_dense", "nonzero", "_linalg_check_errors"):
-            self.found.append(name)
-        return function(*arguments, **keywords or {})
-
-
-@pytest.mark.parametrize("task", ["noisy_lift", "peg_in_hole"])
+@pytest.mark.parametrize("task", ["noisy_lift", "peg_in_hole", "bin_picking", "reach"])
 def test_collecting_never_makes_the_host_wait(task, monkeypatch):
     monkeypatch.setattr(devices, "on_gpu", lambda: True)
     overrides = [f"task={task}", *WARP, "algo.worlds=4", "algo.rollout_steps=1", "safety=envelope"]

@@ -1,7 +1,5 @@
 """The tutorial's own files, and the ways in which a user reaches rlframe from Python."""
 
-import shutil
-import sys
 from pathlib import Path
 
 import gymnasium
@@ -18,21 +16,12 @@ import rlframe.gym as environments
 from rlframe.errors import UserError
 
 ROOT = Path(__file__).parents[1]
-TUTORIAL = ROOT / "examples" / "push"
 
 
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
-    """A copy of the tutorial, which no other test has imported."""
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    yield Path(
-        shutil.copytree(TUTORIAL, tmp_path / "mes tâches", ignore=lambda *_: ["__pycache__"])
-    )
-    sys.modules.pop("push", None)
-
-
-def test_the_tutorials_task_learns_in_a_sweep_and_is_reported_filmed_and_exported(folder, tmp_path):
-    words = ["--config-dir", folder, "task=push", "logger=csv"]
+def test_the_tutorials_task_learns_in_a_sweep_and_is_reported_filmed_and_exported(
+    tutorial, tmp_path
+):
+    words = ["--config-dir", tutorial, "task=push", "logger=csv"]
     sweep = library.train(
         [*words, "-m", "seed=0", "cluster=local", f"hydra.sweep.dir={tmp_path / 'sweep'}"]
     )
@@ -40,13 +29,13 @@ def test_the_tutorials_task_learns_in_a_sweep_and_is_reported_filmed_and_exporte
     assert run["evaluation.success_rate"] > 0.9 and run["config.task.name"] == "push"
     assert (run["folder"] / "success.mp4").exists()
     assert rlframe("report", sweep) == 0
-    assert rlframe("export", run["folder"], "--config-dir", folder) == 0
+    assert rlframe("export", run["folder"], "--config-dir", tutorial) == 0
     code, output = finish(spawn("evaluate", run["folder"]))
     assert code == 2 and "name its folder with --config-dir" in output
 
 
-def test_an_installed_plugin_needs_no_option(folder, tmp_path, monkeypatch, capsys):
-    package = folder.rename(tmp_path / "pushing")
+def test_an_installed_plugin_needs_no_option(tutorial, tmp_path, monkeypatch, capsys):
+    package = tutorial.rename(tmp_path / "pushing")
     for file in package.rglob("*.yaml"):
         file.write_text(file.read_text().replace("_target_: push.", "_target_: pushing.push."))
     (about := tmp_path / "pushing-1.dist-info").mkdir()
@@ -100,12 +89,14 @@ MISTAKES = [
 
 
 @pytest.mark.parametrize(("file", "right", "wrong", "message"), MISTAKES)
-def test_a_mistake_in_a_task_is_named_before_training(folder, file, right, wrong, message, capsys):
-    (folder / file).write_text((folder / file).read_text().replace(right, wrong))
-    assert rlframe("--config-dir", folder, "task=push", f"hydra.run.dir={folder / 'run'}") == 2
+def test_a_mistake_in_a_task_is_named_before_training(
+    tutorial, file, right, wrong, message, capsys
+):
+    (tutorial / file).write_text((tutorial / file).read_text().replace(right, wrong))
+    assert rlframe("--config-dir", tutorial, "task=push", f"hydra.run.dir={tutorial / 'run'}") == 2
     error = capsys.readouterr().err
     assert message in error and error.count("\n") == 1
-    assert not (folder / "run").exists()
+    assert not (tutorial / "run").exists()
 
 
 def test_ones_own_noise_and_algorithm_need_only_a_target(tmp_path):
@@ -143,8 +134,8 @@ def test_the_vectorised_env_restarts_in_the_same_step_and_keeps_the_last_observa
     envs.close()
 
 
-def test_stable_baselines3_trains_on_a_users_task(folder):
-    with gymnasium.make(environments.register("push", config_dirs=[folder])) as env:
+def test_stable_baselines3_trains_on_a_users_task(tutorial):
+    with gymnasium.make(environments.register("push", config_dirs=[tutorial])) as env:
         model = PPO("MultiInputPolicy", env, n_steps=128, seed=0).learn(256)
     assert len(model.ep_success_buffer) == 5
 

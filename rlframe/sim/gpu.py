@@ -1,6 +1,7 @@
 """The `gpu` engine: thousands of worlds in MuJoCo Warp. No step makes the host wait."""
 
 import fcntl
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -17,6 +18,8 @@ from rlframe.env.task import RobotTask
 from rlframe.errors import UserError
 from rlframe.sim.batched import MAX_SPEED, SceneEngine
 from rlframe.sim.scene import Physics, Start
+
+DEVICES = {"cuda": torch.device("cuda", 0), "cpu": torch.device("cpu")}
 
 
 class GpuEngine(SceneEngine):
@@ -41,7 +44,7 @@ class GpuEngine(SceneEngine):
         self.check_machine(False, device=device)
         from rlframe.sim.warp_physics import WarpPhysics
 
-        self.device = torch.device(device, 0) if device == "cuda" else torch.device(device)
+        self.device = DEVICES[device]
         with self._as_default():
             super().__init__(task, worlds, task.gpu_scene or task.scene)
             self._physics = WarpPhysics(self.scene.model, worlds, contacts, constraints)
@@ -119,12 +122,14 @@ class GpuEngine(SceneEngine):
         try:
             yield
         finally:
-            torch.set_default_device(None if before.type == "cpu" else before)
+            torch.set_default_device(None if before == torch.device("cpu") else before)
 
     @contextmanager
     def _timed(self) -> Iterator[None]:
         if self.device.type != "cuda":
+            started = time.perf_counter()
             yield
+            self.physics_seconds += time.perf_counter() - started
             return
         start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
         start.record()

@@ -39,7 +39,8 @@ class WarpModel:
     def change(self, changes: Changes) -> None:
         """Every array that will ever change must be named before a graph is recorded."""
         for (array, row), values in changes.items():
-            if not array.endswith("_user"):  # a scene's own notes
+            # Warp holds neither a scene's own notes nor an array of a model with no such part.
+            if values.numel() and not array.endswith("_user"):
                 self._own(array)[:, slice(None) if row is None else row] = values
 
     def _own(self, array: str) -> Tensor:

@@ -67,7 +67,8 @@ class WarpPhysics(WarpModel):
             for index in range(len(self.controls)):
                 warp.copy(data.ctrl, controls[index])
                 (mujoco_warp.step if index < substeps else mujoco_warp.forward)(model, data)
-                warp.copy(sensors[index], data.sensordata)
+                if sensors.size:  # Warp cannot index an empty array
+                    warp.copy(sensors[index], data.sensordata)
                 note_peaks()
 
         before = {name: self.data[name].clone() for name in self.STATE}
