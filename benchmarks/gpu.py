@@ -1,6 +1,8 @@
 """The GPU engine's targets. Needs an NVIDIA GPU, otherwise idle.
 
 python benchmarks/gpu.py DIR [lift] [peg] [camera]     (by default all)
+
+Given the same DIR again, it carries on where it stopped.
 """
 
 import sys
@@ -19,7 +21,9 @@ RUNS = {
 
 
 def train(folder: Path, words: str) -> dict:
-    if not (folder / "result.json").exists():
+    if (folder / "result.json").exists():
+        rlframe("resume", folder)  # leaves a finished run as it is
+    else:
         rlframe("engine=gpu", "algo=ppo", *words.split(), f"hydra.run.dir={folder}")
     return read(folder / "result.json")
 

@@ -152,12 +152,28 @@ def test_without_a_gpu_it_says_so_before_making_a_folder(tmp_path, capsys):
     assert not (tmp_path / "run").exists()
 
 
-def test_a_cpu_run_beside_a_gpu_mentions_it_once(tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def two_gpus_listed(tmp_path, monkeypatch):
     smi = tmp_path / "nvidia-smi"
     smi.write_text("#!/bin/sh\necho 0; echo 1\n")
     smi.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "1")
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has a GPU")
+@pytest.mark.parametrize(
+    ("cuda", "cause"), [(None, "has no CUDA"), ("13.0", "built for CUDA 13.0")]
+)
+def test_a_torch_that_cannot_use_the_gpu_is_named(
+    cuda, cause, two_gpus_listed, monkeypatch, capsys
+):
+    monkeypatch.setattr(torch.version, "cuda", cuda)
+    assert rlframe("engine=gpu") == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_a_cpu_run_beside_a_gpu_mentions_it_once(tmp_path, two_gpus_listed, capsys):
     assert allotted_gpus() == ["1"]
     assert rlframe(*QUICK, "steps=1", f"hydra.run.dir={tmp_path / 'run'}") == 0
     assert capsys.readouterr().out.count("engine=gpu") == 1

@@ -16,6 +16,7 @@ from rlframe.config.schema import Camera
 from rlframe.env.state import State, rows_where
 from rlframe.env.task import RobotTask
 from rlframe.errors import UserError
+from rlframe.gpus import allotted_gpus
 from rlframe.sim.batched import MAX_SPEED, SceneEngine
 from rlframe.sim.scene import Physics, Start
 
@@ -26,8 +27,7 @@ class GpuEngine(SceneEngine):
     @staticmethod
     def check_machine(camera: bool, **options: Any) -> None:
         if options["device"] == "cuda" and not torch.cuda.is_available():
-            reason = "this machine shows none" if torch.version.cuda else "this torch has no CUDA"
-            raise UserError(f"engine=gpu needs an NVIDIA GPU, and {reason}. Use engine=cpu.")
+            raise UserError(f"engine=gpu needs an NVIDIA GPU, and {_why_no_gpu()}")
         if not find_spec("mujoco_warp"):
             raise UserError(
                 "engine=gpu needs MuJoCo Warp. In rlframe's folder: pip install '.[gpu]'"
@@ -136,6 +136,17 @@ class GpuEngine(SceneEngine):
         yield
         end.record()
         self._timings.append((start, end))
+
+
+def _why_no_gpu() -> str:
+    if not allotted_gpus():
+        return "this machine shows none. Use engine=cpu."
+    if not torch.version.cuda:
+        return "this torch has no CUDA. Install a CUDA build of torch, or use engine=cpu."
+    return (
+        f"this torch, built for CUDA {torch.version.cuda}, cannot use the one here. Install a torch "
+        "for the CUDA version that nvidia-smi shows, or use engine=cpu."
+    )
 
 
 @contextmanager
