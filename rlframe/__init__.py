@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from rlframe.policy.policy import Policy
 
-__version__ = "0.3.0"
+__version__ = "0.3.1"
 __all__ = ["load_policy", "load_runs", "train"]
 
 # A wheel holds conf/, tasks/ and algos/ inside this package; a checkout holds them beside it.
