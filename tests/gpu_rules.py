@@ -48,7 +48,7 @@ def _tensors(tree):
 
 
 class SeparateMemories(TorchFunctionMode):
-    """Torch lets the tensors of `cpu` and `cpu:0` mix. This refuses it wherever CUDA would."""
+    """Torch lets the tensors of `cpu` and `cpu:0` mix. This refuses it, as CUDA does."""
 
     def __torch_function__(self, function, types, arguments=(), keywords=None):
         if not all(issubclass(each, Tensor) for each in types):
