@@ -1,7 +1,6 @@
 """The `cpu` engine: hundreds of worlds of one MuJoCo model, stepped on every allotted core."""
 
 import copy
-import time
 from collections.abc import Mapping
 from typing import Any
 
@@ -114,18 +113,17 @@ class CpuEngine(SceneEngine):
         worlds, substeps, _ = control.shape
         states = np.empty((worlds, substeps, self._state.shape[1]))
         sensordata = np.empty((worlds, substeps, self.scene.model.nsensordata))
-        started = time.perf_counter()
-        self._pool.rollout(
-            [self._models[world] for world in chosen],
-            self._scratch,
-            self._state[chosen],
-            control,
-            nstep=substeps,
-            state=states,
-            sensordata=sensordata,
-            skip_checks=True,
-        )
-        self.physics_seconds += time.perf_counter() - started
+        with self._timed():
+            self._pool.rollout(
+                [self._models[world] for world in chosen],
+                self._scratch,
+                self._state[chosen],
+                control,
+                nstep=substeps,
+                state=states,
+                sensordata=sensordata,
+                skip_checks=True,
+            )
         return states, sensordata
 
     def _measure(self, sensordata: NDArray[np.float64], at_reset: bool) -> State:

@@ -1,7 +1,9 @@
 """What every physics engine offers."""
 
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Self
 
 import torch
@@ -49,6 +51,12 @@ class Engine(ABC):
     def pictures(self, chosen: Tensor, state: State) -> Tensor:
         """What the camera sees in the worlds with these numbers: (chosen, size, size, 3) bytes."""
         raise NotImplementedError
+
+    @contextmanager
+    def _timed(self) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        self.physics_seconds += time.perf_counter() - started
 
     def _busy(self) -> list[int]:
         return (

@@ -1,7 +1,6 @@
 """The `gpu` engine: thousands of worlds in MuJoCo Warp. No step makes the host wait."""
 
 import fcntl
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -73,7 +72,7 @@ class GpuEngine(SceneEngine):
 
     def step(self, action: Tensor) -> tuple[State, Tensor]:
         self._physics.controls.copy_(self._controls(action, self._data["qpos"]).transpose(0, 1))
-        with self._timed():
+        with self._timed_by_gpu() if self.device.type == "cuda" else self._timed():
             self._physics.step()
         blew_up = ~(self._data["qvel"].abs() < MAX_SPEED).all(dim=1)
         return self._measure(self._physics.sensors.transpose(0, 1), at_reset=False), blew_up
@@ -125,12 +124,7 @@ class GpuEngine(SceneEngine):
             torch.set_default_device(None if before == torch.device("cpu") else before)
 
     @contextmanager
-    def _timed(self) -> Iterator[None]:
-        if self.device.type != "cuda":
-            started = time.perf_counter()
-            yield
-            self.physics_seconds += time.perf_counter() - started
-            return
+    def _timed_by_gpu(self) -> Iterator[None]:
         start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
         start.record()
         yield

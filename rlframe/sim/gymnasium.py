@@ -1,6 +1,5 @@
 """The `gymnasium` engine: an outside task's own environments, shared among the cores if that pays."""
 
-import time
 from collections.abc import Mapping, Sequence
 from itertools import pairwise, zip_longest
 from typing import Any
@@ -83,12 +82,11 @@ class GymnasiumEngine(Engine):
         self._environments.close()
 
     def _call(self, method: str, each_world: Sequence[Any]) -> State:
-        started = time.perf_counter()
-        for worker, share in self._workers:
-            worker.send(method, each_world[share])
-        parts = [getattr(self._environments, method)(each_world[self._own])]
-        parts += [worker.receive() for worker, _ in self._workers]
-        self.physics_seconds += time.perf_counter() - started
+        with self._timed():
+            for worker, share in self._workers:
+                worker.send(method, each_world[share])
+            parts = [getattr(self._environments, method)(each_world[self._own])]
+            parts += [worker.receive() for worker, _ in self._workers]
         return State(
             (name, torch.from_numpy(np.concatenate([part[name] for part in parts])))
             for name in parts[0]

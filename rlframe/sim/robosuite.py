@@ -1,6 +1,5 @@
 """The `robosuite` engine: unmodified robosuite, one world a worker process. Slow, and the referee."""
 
-import time
 from dataclasses import asdict
 from functools import cached_property
 from typing import Any
@@ -60,12 +59,11 @@ class RobosuiteEngine(Engine):
             worker.close()
 
     def _call(self, method: str, arguments: dict[int, Any]) -> State:
-        started = time.perf_counter()
-        for world, argument in arguments.items():
-            self._workers[world].send(method, argument)
-        for world in arguments:
-            self._latest[world] = self._workers[world].receive()
-        self.physics_seconds += time.perf_counter() - started
+        with self._timed():
+            for world, argument in arguments.items():
+                self._workers[world].send(method, argument)
+            for world in arguments:
+                self._latest[world] = self._workers[world].receive()
         measured = State()
         for name in self._latest[0]:
             values = torch.from_numpy(np.array([world[name] for world in self._latest]))
